@@ -1,0 +1,1 @@
+"""The bundled tables; README.md gives the source and licence of each."""

@@ -1,0 +1,95 @@
+"""R's factors as pandas categoricals."""
+
+from collections.abc import Iterable, Sequence
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from pystats.base.collation import sort_text
+from pystats.base.hints import listing, nearest
+from pystats.base.numbers import format_number
+from pystats.errors import ArgumentError, DataError
+
+
+def level_label(value: Any) -> str:
+    """A value as R would spell it as a factor level."""
+    if isinstance(value, bool | np.bool_):
+        return "TRUE" if value else "FALSE"
+    if isinstance(value, float | np.floating):
+        return format_number(float(value), 15)
+    if isinstance(value, pd.Timestamp) and value == value.normalize():
+        return value.date().isoformat()
+    if isinstance(value, pd.Interval):
+        ends = f"{level_label(value.left)},{level_label(value.right)}"
+        return "(["[value.closed_left] + ends + ")]"[value.closed_right]
+    return str(value)
+
+
+def sort_levels(values: Iterable[Any]) -> list[Any]:
+    """Distinct values in the order that R's `factor` gives them."""
+    distinct = list(values)
+    texts = [value for value in distinct if isinstance(value, str)]
+    if len(texts) == len(distinct):
+        return sort_text(texts)
+    try:
+        return sorted(distinct)
+    except TypeError:
+        mixed = listing([*texts[:2], *[value for value in distinct if not isinstance(value, str)][:2]])
+        raise DataError(f"The values mix text and other types ({mixed}). Convert them to one type.") from None
+
+
+def _as_series(x: Any) -> "pd.Series[Any]":
+    if np.ndim(x) != 1 and not isinstance(x, range):
+        raise ArgumentError(f"x must be one column of values, not {type(x).__name__}.")
+    return x if isinstance(x, pd.Series) else pd.Series(x)
+
+
+def factor(
+    x: Any, levels: Sequence[Any] | None = None, labels: Sequence[Any] | None = None, ordered: bool = False
+) -> "pd.Series[Any]":
+    """R's `factor`: a categorical Series whose levels are in R's order. Values outside `levels` go missing."""
+    series = _as_series(x)
+    codes, seen = pd.factorize(series, sort=isinstance(series.dtype, pd.CategoricalDtype))
+    if levels is not None:
+        wanted = list(levels)
+    else:
+        wanted = list(seen) if isinstance(series.dtype, pd.CategoricalDtype) else sort_levels(seen)
+    # R matches values to levels by their text, so 1, 1.0 and "1" are one level.
+    position = {_match_key(level): place for place, level in enumerate(wanted)}
+    if levels is not None and len(position) < len(wanted):
+        raise ArgumentError(f"levels holds a value twice: {listing(wanted)}.")
+    names = wanted if labels is None else list(labels)
+    if isinstance(labels, str) or len(names) != len(wanted):
+        raise ArgumentError(
+            f"labels needs one value for each of the {len(wanted)} levels ({listing(wanted)})."
+        )
+    merged, categories = pd.factorize(pd.Index(names))
+    recode = np.array([*(position.get(_match_key(value), -1) for value in seen), -1])
+    values = pd.Categorical.from_codes(np.append(merged, -1)[recode][codes], categories, ordered=ordered)
+    return pd.Series(values, index=series.index, name=series.name)
+
+
+def _match_key(value: Any) -> str:
+    whole = isinstance(value, float | np.floating) and float(value).is_integer()
+    return str(int(value)) if whole else level_label(value)
+
+
+def levels(x: Any) -> list[Any]:
+    """R's `levels`. Text, numbers and logicals give the levels that `factor` would."""
+    series = _as_series(x)
+    return list((series if isinstance(series.dtype, pd.CategoricalDtype) else factor(series)).cat.categories)
+
+
+def relevel(x: Any, ref: Any) -> "pd.Series[Any]":
+    """R's `relevel`: make `ref` the first level, against which a model measures the others."""
+    series = _as_series(x)
+    if isinstance(series.dtype, pd.CategoricalDtype) and series.dtype.ordered:
+        raise ArgumentError(
+            "relevel takes an unordered factor. Use factor(x, levels=...) to reorder this one."
+        )
+    known = levels(series)
+    first = [level for level in known if _match_key(level) == _match_key(ref)]
+    if not first:
+        raise ArgumentError(f"{ref!r} is not one of the levels {listing(known)}.{nearest(ref, known)}")
+    return factor(series, levels=[*first, *(level for level in known if level not in first)])

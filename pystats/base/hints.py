@@ -1,0 +1,27 @@
+"""Pieces of error messages that point to the cure."""
+
+from collections.abc import Collection, Iterable
+from difflib import get_close_matches
+
+from pystats.errors import ArgumentError
+
+
+def nearest(name: object, known: Iterable[object]) -> str:
+    """Return " Did you mean 'x'?" for the closest known name, or nothing."""
+    by_folded = {str(other).casefold(): str(other) for other in known}
+    matches = get_close_matches(str(name).casefold(), by_folded, n=1)
+    return f" Did you mean {by_folded[matches[0]]!r}?" if matches else ""
+
+
+def listing(values: Iterable[object], most: int = 8) -> str:
+    """Quote the first few values, and count the rest."""
+    shown = [repr(str(value)) if isinstance(value, str) else str(value) for value in values]
+    rest = f" and {len(shown) - most:,} more" if len(shown) > most else ""
+    return ", ".join(shown[:most]) + rest
+
+
+def choice(argument: str, value: object, allowed: Collection[str]) -> str:
+    """Return the value if it is one of those allowed."""
+    if not isinstance(value, str) or value not in allowed:
+        raise ArgumentError(f"{argument} must be one of {listing(allowed, 20)}, not {value!r}.")
+    return value

@@ -1,0 +1,39 @@
+"""Numbers as R writes them."""
+
+import math
+from collections.abc import Iterable
+
+
+def _significant(value: float, digits: int) -> tuple[int, int]:
+    """The power of ten, and the fewest digits that show the value as well as `digits` would."""
+    mantissa, exponent = f"{abs(value):.{digits - 1}e}".split("e")
+    return int(exponent), max(len(mantissa.replace(".", "").rstrip("0")), 1)
+
+
+def _special(value: float) -> str:
+    return "NA" if math.isnan(value) else "Inf" if value > 0 else "-Inf"
+
+
+def format_numbers(values: Iterable[float], digits: int = 7, nsmall: int = 0) -> list[str]:
+    """R's `format` of a vector: one notation, one count of decimals and one width for all."""
+    numbers = [float(value) + 0.0 for value in values]
+    finite = [(value < 0, *_significant(value, digits)) for value in numbers if math.isfinite(value)]
+    spec = ""
+    if finite:
+        decimals = max(0, *(needed - power - 1 for _, power, needed in finite))
+        whole = max(negative + max(power + 1, 1) for negative, power, _ in finite)
+        mantissa = max(needed for _, _, needed in finite) - 1
+        exponent = 5 if any(abs(power) >= 100 for _, power, _ in finite) else 4
+        fixed_width = whole + (decimals and decimals + 1)
+        scientific_width = (
+            any(negative for negative, _, _ in finite) + 1 + (mantissa and mantissa + 1) + exponent
+        )
+        spec = f".{max(decimals, nsmall)}f" if fixed_width <= scientific_width else f".{mantissa}e"
+    texts = [format(value, spec) if math.isfinite(value) else _special(value) for value in numbers]
+    width = max(map(len, texts), default=0)
+    return [text.rjust(width) for text in texts]
+
+
+def format_number(value: float, digits: int = 7) -> str:
+    """R's `format` of one number. At 15 digits it is R's `as.character` and `deparse`."""
+    return format_numbers([value], digits)[0]
