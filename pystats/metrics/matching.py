@@ -1,0 +1,178 @@
+"""Which class each label stands for. Where two readings would differ, we ask rather than guess."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+from typing import Any
+
+from pystats.base.factors import level_label
+from pystats.base.hints import listing, nearest
+from pystats.errors import ArgumentError, DataError
+from pystats.metrics.columns import label_key
+from pystats.metrics.tally import Labels
+
+Places = dict[str, int]
+
+_ZERO_ONE: Places = {"0": 0, "1": 1}
+_NAME_THE_CLASSES = "Name the classes with threshold(p, labels=[class for 0, class for 1])."
+
+
+@dataclass(frozen=True)
+class Matching:
+    """The classes, and the position among them of each side's labels, by `label_key`."""
+
+    classes: list[Any]
+    truth: Places
+    estimate: Places
+
+
+def _places(labels: Iterable[Any]) -> Places:
+    return {label_key(label): place for place, label in enumerate(labels)}
+
+
+def _outside(labels: Iterable[Any], places: Places) -> list[Any]:
+    return [label for label in labels if label_key(label) not in places]
+
+
+def _is_zero_one(labels: Iterable[Any]) -> bool:
+    return not _outside(labels, _ZERO_ONE)
+
+
+def _zero_and_one(like: Any) -> list[Any]:
+    return [False, True] if isinstance(like, bool) else ["0", "1"] if isinstance(like, str) else [0, 1]
+
+
+def position_of(positive: Any, classes: list[Any]) -> int:
+    """Where `positive` stands among the classes."""
+    for place, label in enumerate(classes):
+        if label_key(positive) == label_key(label) or level_label(positive) == level_label(label):
+            return place
+    raise ArgumentError(
+        f"positive={positive!r} is not one of the classes {listing(classes)}.{nearest(positive, classes)}"
+    )
+
+
+def two_classes(truth: Labels, model_classes: list[Any] | None, positive: Any = None) -> Matching:
+    """Match the truth to a probability or a 0/1 estimate. The second class is the one that it is for."""
+    if model_classes:
+        return _by_model(truth, model_classes)
+    # As in glm, levels that never occur do not count.
+    classes = truth.levels if len(truth.levels) == 2 else truth.seen
+    if len(classes) > 2:
+        raise DataError(
+            f"truth has {len(classes)} classes ({listing(classes)}), but the estimate tells only two apart. "
+            "Pass a truth with two, such as truth == one of them."
+        )
+    if len(classes) == 1 and _is_zero_one(classes) and (positive is None or _is_zero_one([positive])):
+        classes = _zero_and_one(classes[0])
+    elif len(classes) == 1:
+        if positive is None:
+            raise _one_class(classes[0])
+        if label_key(positive) == label_key(classes[0]):
+            classes = [f"not {level_label(classes[0])}", classes[0]]
+        else:
+            _refuse_respelling(positive, classes[0])
+            classes = [classes[0], positive]
+    return Matching(classes, _places(classes), _ZERO_ONE)
+
+
+def _one_class(label: Any) -> ArgumentError:
+    return ArgumentError(
+        f"truth holds only {listing([label])}, so the positive class is unclear. "
+        "Name it with positive=, or give truth both levels with factor(truth, levels=...)."
+    )
+
+
+def _refuse_respelling(positive: Any, label: Any) -> None:
+    if str(positive).strip().casefold() == str(label).strip().casefold():
+        position_of(positive, [label])
+
+
+def _by_model(truth: Labels, model_classes: list[Any]) -> Matching:
+    reference, *modelled = model_classes
+    classes = [reference, modelled[0] if len(modelled) == 1 else f"not {level_label(reference)}"]
+    places = {key: min(place, 1) for key, place in _places(model_classes).items()}
+    if not _outside(truth.seen, places):
+        return Matching(classes, places, _ZERO_ONE)
+    if _is_zero_one(truth.seen):
+        return Matching(classes, _ZERO_ONE, _ZERO_ONE)
+    if _is_zero_one(model_classes) and len(truth.seen) <= 2:
+        raise DataError(
+            f"The model's classes are {listing(model_classes)}, but truth holds {listing(truth.seen)}. "
+            f"Pass the truth as the model saw it. Or: {_NAME_THE_CLASSES}"
+        )
+    raise _mismatch("truth", _outside(truth.seen, places), "the model", model_classes)
+
+
+def _mismatch(side: str, strangers: list[Any], other: str, known: list[Any]) -> DataError:
+    return DataError(
+        f"The labels do not correspond: {side} holds {listing(strangers)}, but the classes of {other} are "
+        f"{listing(known)}.{nearest(strangers[0], known)} Spell the classes alike, or, if one side merely "
+        "lacks a class, give both the same levels with factor(x, levels=...)."
+    )
+
+
+def match(truth: Labels, estimate: Labels, model_classes: list[Any] | None, positive: Any) -> Matching:
+    """Match the estimate's labels to the truth's. Of two classes, the second is positive by default."""
+    names_classes = estimate.declared and estimate.levels == model_classes
+    if names_classes or not _is_zero_one(estimate.levels):
+        return _by_label(truth, estimate, model_classes, positive)
+    if model_classes:
+        return _by_model(truth, model_classes)
+    shared = not _outside(estimate.levels, _places(truth.levels))
+    logical = isinstance(estimate.levels[0], bool)
+    if shared and (_is_zero_one(truth.levels) or (len(truth.levels) > 2 and not logical)):
+        return _by_label(truth, estimate, None, positive)
+
+    matching = two_classes(truth, None, positive)
+    if (
+        shared
+        and not logical
+        and any(matching.truth.get(key) != _ZERO_ONE[key] for key in _places(estimate.seen))
+    ):
+        raise DataError(
+            f"Every estimate is {listing(estimate.seen)}, which could be that class of truth "
+            f"({listing(matching.classes)}) or a 0/1 code for the other. {_NAME_THE_CLASSES}"
+        )
+    if positive is not None and position_of(positive, matching.classes) == 0 and matching.truth != _ZERO_ONE:
+        first, second = (listing([label]) for label in matching.classes)
+        raise ArgumentError(
+            f"An estimate of 1 could mean {second}, the second level, which a glm models, or {first}, "
+            f"the positive class. {_NAME_THE_CLASSES}"
+        )
+    return matching
+
+
+def _by_label(truth: Labels, estimate: Labels, model_classes: list[Any] | None, positive: Any) -> Matching:
+    if model_classes and not _outside(estimate.seen, _places(model_classes)):
+        classes = _with_unmodelled(truth, model_classes)
+    else:
+        classes = _shared_levels(truth, estimate, positive)
+        if positive is None and list(_places(classes)) == ["1", "0"]:
+            raise ArgumentError(
+                f"The levels of truth are {listing(classes)}, in that order, so the positive class is unclear. "
+                "Name it with positive=."
+            )
+    return Matching(classes, _places(classes), _places(classes))
+
+
+def _with_unmodelled(truth: Labels, model_classes: list[Any]) -> list[Any]:
+    """A rare class may be absent from the rows that a many-class model was fitted to."""
+    unmodelled = _outside(truth.seen, _places(model_classes))
+    if unmodelled and (len(model_classes) == 2 or _outside(model_classes, _places(truth.levels))):
+        raise _mismatch("truth", unmodelled, "the estimate", model_classes)
+    return [*model_classes, *unmodelled]
+
+
+def _shared_levels(truth: Labels, estimate: Labels, positive: Any) -> list[Any]:
+    strangers = _outside(estimate.seen, _places(truth.levels))
+    if strangers or len(truth.levels) == 1:
+        # A small test set may lack a class that the estimate has.
+        trusted = estimate.declared or (len(truth.levels), len(estimate.levels)) == (1, 2)
+        if trusted and len(estimate.levels) > 1 and not _outside(truth.seen, _places(estimate.levels)):
+            return estimate.levels
+        if strangers:
+            raise _mismatch("estimate", strangers, "truth", truth.levels)
+        return two_classes(truth, None, positive).classes
+    in_play = _places([*truth.seen, *estimate.levels])
+    used = [level for level in truth.levels if label_key(level) in in_play]
+    return used if len(used) > 1 else truth.levels

@@ -1,0 +1,87 @@
+"""Probabilities to classes."""
+
+from collections.abc import Sequence
+from numbers import Real
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from pystats.base.arrays import Floats
+from pystats.base.frames import is_dask
+from pystats.base.hints import listing
+from pystats.base.provenance import classes_of, is_link_scale, mark_classes
+from pystats.errors import ArgumentError, DataError
+from pystats.metrics.columns import Column, as_column, derived, label_key, numbers_in
+
+_CURE = 'Get probabilities with predict(..., type="response"), or convert log-odds with plogis().'
+
+
+def threshold(
+    p: Any, cutoff: float = 0.5, labels: Sequence[Any] | None = None, inclusive: bool = False
+) -> Column:
+    """1 where `p > cutoff`, else 0; missing stays missing.
+
+    `labels` names the class below the cutoff and the class above it. With `inclusive`, a probability
+    equal to the cutoff counts as above. A Dask Series gives a Dask Series.
+    """
+    if isinstance(cutoff, bool) or not isinstance(cutoff, Real) or not 0 <= cutoff <= 1:
+        raise ArgumentError(f"cutoff must be a probability between 0 and 1, not {cutoff!r}.")
+    pair = None if labels is None else _two_labels(labels)
+    if is_dask(p):
+        meta = _classify_partition(p._meta, cutoff, pair, inclusive)
+        lazy: Column = p.map_partitions(
+            _classify_partition, cutoff, pair, inclusive, meta=meta, enforce_metadata=False
+        )
+        return lazy
+    return _classify([p] if isinstance(p, Real) else p, cutoff, pair, inclusive)
+
+
+def probabilities_in(p: Column) -> Floats:
+    """The values as floats, once it is sure that they are not log-odds."""
+    if is_link_scale(p):
+        raise DataError(f"p holds log-odds, which predict gives by default, not probabilities. {_CURE}")
+    values = numbers_in(p, "p")
+    low, high = np.fmin.reduce(values, initial=np.inf), np.fmax.reduce(values, initial=-np.inf)
+    if low < 0 or high > 1:
+        raise DataError(
+            f"p runs from {low:.4g} to {high:.4g}, outside [0, 1], so it looks like log-odds. {_CURE}"
+        )
+    return values
+
+
+def _two_labels(labels: Any) -> list[Any]:
+    ordered = pd.api.types.is_list_like(labels, allow_sets=False) and not isinstance(labels, dict)
+    pair = list(labels) if ordered else []
+    if len(pair) != 2 or label_key(pair[0]) == label_key(pair[1]) or pd.isna(pair).any():
+        raise ArgumentError(
+            f"labels must be two different values, the class below the cutoff and the one above, not {labels!r}."
+        )
+    return pair
+
+
+def _classify(p: Any, cutoff: float, labels: list[Any] | None, inclusive: bool) -> Column:
+    column = as_column(p, "p")
+    values, classes = probabilities_in(column), classes_of(column)
+    above = values >= cutoff if inclusive else values > cutoff
+    missing = np.isnan(values)
+    if labels is None:
+        result = derived(
+            np.where(missing, np.nan, above) if missing.any() else above.astype(np.int64), column
+        )
+    else:
+        if classes and list(map(label_key, labels)) == list(map(label_key, reversed(classes))):
+            raise ArgumentError(
+                f"p is the probability of {listing(classes[1:])}, so these labels would swap the classes. "
+                f"The class below the cutoff comes first: labels=[{listing(classes)}]."
+            )
+        codes = above.view(np.int8) - missing.view(np.int8)
+        result = derived(pd.Categorical.from_codes(codes, pd.Index(labels), validate=False), column)
+    mark_classes(result, labels or classes)
+    return result
+
+
+def _classify_partition(p: Column, cutoff: float, labels: list[Any] | None, inclusive: bool) -> Column:
+    # All partitions need one dtype, and any of them may hold a missing value.
+    result = _classify(p, cutoff, labels, inclusive)
+    return result if labels else result.astype(float)
