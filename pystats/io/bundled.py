@@ -1,0 +1,45 @@
+"""The tables that ship with pystats."""
+
+import json
+from functools import cache
+from importlib.resources import files
+from typing import Any
+
+import pandas as pd
+
+from pystats.base.hints import listing, nearest
+from pystats.errors import ArgumentError
+
+
+@cache
+def _catalogue() -> dict[str, Any]:
+    tables: dict[str, Any] = json.loads((files("pystats_data") / "tables.json").read_text(encoding="utf-8"))
+    return tables
+
+
+@cache
+def _table(name: str) -> pd.DataFrame:
+    entry = _catalogue()[name]
+    types = {
+        column: pd.CategoricalDtype(kind) if isinstance(kind, list) else kind
+        for column, kind in entry["columns"].items()
+    }
+    with (files("pystats_data") / f"{name}.csv").open("rb") as file:
+        # pandas' default parser can miss a double's last bit.
+        frame = pd.read_csv(file, index_col=0 if entry["row_names"] else None, float_precision="round_trip")
+    return frame.astype(types)
+
+
+def data(name: str | None = None) -> pd.DataFrame:
+    """A fresh copy of a bundled table, with R's values and factor levels. With no name, the list of tables."""
+    tables = _catalogue()
+    if name is None:
+        rows = {key: (entry["rows"], entry["title"]) for key, entry in tables.items()}
+        return pd.DataFrame.from_dict(rows, orient="index", columns=["rows", "title"])
+    if not isinstance(name, str):
+        raise ArgumentError(f"name must be a table's name as text, not {type(name).__name__}.")
+    if name not in tables:
+        raise ArgumentError(
+            f"No bundled table is named {name!r}.{nearest(name, tables)} The tables are {listing(tables, 20)}."
+        )
+    return _table(name).copy()

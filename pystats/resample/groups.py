@@ -1,0 +1,55 @@
+"""Rows grouped by class or by quantile, in the order in which R visits the groups."""
+
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from pystats.base.arrays import Floats, Ints
+from pystats.errors import ArgumentError
+
+
+def as_labels(y: Any, argument: str = "y") -> "pd.Series[Any]":
+    """One column of outcomes."""
+    if isinstance(y, pd.Series):
+        return y
+    if isinstance(y, pd.DataFrame) or np.ndim(y) != 1:
+        raise ArgumentError(
+            f'{argument} must be one column of values, such as data["outcome"], not {type(y).__name__}.'
+        )
+    return pd.Series(y)
+
+
+def is_numeric(column: "pd.Series[Any]") -> bool:
+    """R's `is.numeric`: logicals and factors are not."""
+    return pd.api.types.is_any_real_numeric_dtype(column.dtype)
+
+
+def members(codes: Ints, count: int) -> list[Ints]:
+    """The positions of each code from 0 to count - 1. Rows coded -1 belong to none."""
+    if count <= 8:
+        return [(codes == code).nonzero()[0] for code in range(count)]
+    # NumPy sorts narrow integers by radix.
+    order = codes.astype(np.min_scalar_type(-count)).argsort(kind="stable")
+    return np.split(order, np.bincount(codes + 1, minlength=count + 1).cumsum()[:-1])[1:]
+
+
+def quantile_bins(values: Floats, probs: Floats) -> tuple[Ints, int]:
+    """Cut at the distinct quantiles, each bin closed above. Gives the codes (-1 for NaN) and their count."""
+    missing = np.isnan(values)
+    ordered = np.sort(values)[: len(values) - np.count_nonzero(missing)]
+    # R's arithmetic, not np.quantile's: the last bit decides the side of a value that lies on an edge.
+    rank = 1 + (len(ordered) - 1) * probs
+    below, above = ordered[np.floor(rank).astype(int) - 1], ordered[np.ceil(rank).astype(int) - 1]
+    between = below != above
+    part = (rank % 1)[between]
+    below[between] = (1 - part) * below[between] + part * above[between]
+    edges = np.unique(below)
+    if len(edges) <= 16:
+        codes = np.zeros(len(values), dtype=np.int8)
+        for edge in edges[1:-1]:
+            codes += values > edge
+    else:
+        codes = edges[1:-1].searchsorted(values)
+    codes[missing] = -1
+    return codes, max(len(edges) - 1, 1)

@@ -1,0 +1,45 @@
+"""rsample's `initial_split`."""
+
+import math
+from collections.abc import Hashable
+from typing import Any
+
+import numpy as np
+
+from pystats.base.arrays import Ints
+from pystats.errors import ArgumentError, DataError
+from pystats.resample.split import Split, frame_to_split
+from pystats.resample.strata import strata_rows
+from pystats.rng import sample_positions
+from pystats.rng.arguments import number
+from pystats.rng.stream import locked_stream
+
+
+def _share_of(rows: Ints, prop: float) -> Ints:
+    chosen = np.zeros(len(rows), dtype=bool)
+    chosen[sample_positions(len(rows), math.floor(len(rows) * prop))] = True
+    return rows.compress(chosen)
+
+
+def initial_split(
+    data: Any, prop: float = 0.75, strata: Hashable | None = None, breaks: int = 4, pool: float = 0.1
+) -> Split:
+    """rsample's `initial_split`: a share `prop` of the rows for `training`, and the rest for `testing`.
+
+    `strata` names a column to split within. A numeric one is cut into `breaks` quantile bins;
+    classes with less than a share `pool` of the rows are spread over the others.
+    """
+    frame = frame_to_split(data)
+    if not 0 < number("prop", prop) < 1:
+        raise ArgumentError(f"prop must be greater than 0 and less than 1, such as 0.8, not {prop}.")
+    chosen: Ints
+    with locked_stream():
+        if strata is None:
+            chosen = sample_positions(len(frame), math.floor(len(frame) * prop))
+        else:
+            chosen = np.concatenate(
+                [_share_of(rows, prop) for rows in strata_rows(frame, strata, breaks, pool)]
+            )
+    if not len(chosen):
+        raise DataError(f"prop={prop} of {len(frame):,} rows leaves none for training. Raise prop.")
+    return Split(frame, chosen, "Training/Testing")

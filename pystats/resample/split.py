@@ -1,0 +1,71 @@
+"""A split of a frame's rows, and the two frames that it gives."""
+
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from pystats.base.arrays import Ints
+from pystats.base.frames import as_frame
+from pystats.base.printout import Printout
+from pystats.errors import ArgumentError, DataError
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Split(Printout):
+    """A frame and the 0-based positions of the rows to fit on, `in_id`. The others are `out_id`."""
+
+    data: pd.DataFrame
+    in_id: Ints
+    heading: str = "Analysis/Assess"
+
+    def __post_init__(self) -> None:
+        self.in_id.flags.writeable = False
+
+    @cached_property
+    def out_id(self) -> Ints:
+        """The positions of the rows held out, in the frame's order."""
+        held_out = np.ones(len(self.data), dtype=bool)
+        held_out[self.in_id] = False
+        positions = held_out.nonzero()[0]
+        positions.flags.writeable = False
+        return positions
+
+    def __str__(self) -> str:
+        return f"<{self.heading}/Total>\n<{len(self.in_id)}/{len(self.out_id)}/{len(self.data)}>"
+
+
+def frame_to_split(data: Any) -> pd.DataFrame:
+    """The frame as it is now: under copy-on-write, later changes to the caller's frame do not reach it."""
+    frame = as_frame(data)
+    if not len(frame):
+        raise DataError("The data has no rows to split.")
+    return frame.copy(deep=False)
+
+
+def _checked(x: object) -> Split:
+    if not isinstance(x, Split):
+        raise ArgumentError(
+            f"Expected one split, not {type(x).__name__}. Pass the result of initial_split, "
+            "or one item of vfold_cv or bootstraps, such as folds[0]."
+        )
+    return x
+
+
+def training(x: Split) -> pd.DataFrame:
+    """rsample's `training` and `analysis`: the rows to fit on, in R's order, with the frame's own labels."""
+    return _checked(x).data.take(x.in_id)
+
+
+def testing(x: Split) -> pd.DataFrame:
+    """rsample's `testing` and `assessment`: the rows held out, with the frame's own labels."""
+    return _checked(x).data.take(x.out_id)
+
+
+# pytest would otherwise collect this function from any test module that imports it.
+testing.__test__ = False  # type: ignore[attr-defined]
+
+analysis = training
+assessment = testing

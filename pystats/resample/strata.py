@@ -1,0 +1,80 @@
+"""rsample's strata: classes with the rare ones pooled, or quantile bins of a number."""
+
+from collections.abc import Hashable
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from pystats.base.arrays import Ints
+from pystats.base.collation import sort_text
+from pystats.base.factors import level_label
+from pystats.base.frames import column_of
+from pystats.errors import ArgumentError, warn
+from pystats.resample.groups import is_numeric, members, quantile_bins
+from pystats.rng import sample_positions
+from pystats.rng.arguments import number, whole_number
+
+_MOST_CLASSES = 5
+_ROWS_PER_BIN = 20
+_USUAL_POOL = 0.1
+
+
+def _unstratified(n: int, reason: str = "Too little data to stratify.") -> tuple[Ints, int]:
+    warn(f"{reason} Resampling will be unstratified.")
+    return np.zeros(n, dtype=np.int8), 1
+
+
+def _by_class(column: "pd.Series[Any]", pool: float) -> tuple[Ints, int]:
+    codes, classes = pd.factorize(column)
+    shares = np.bincount(codes + 1, minlength=len(classes) + 1)[1:] / len(column)
+    common = (shares >= pool).nonzero()[0]
+    if not len(common):
+        return _unstratified(len(column))
+    if pool < _USUAL_POOL and shares.min() < _USUAL_POOL:
+        warn(
+            f"Stratifying groups that make up {round(100 * pool)}% of the data may be statistically risky. "
+            "Consider increasing pool to at least 0.1."
+        )
+    # rsample orders classes by their text, so 10 comes before 2 and a factor's own order is lost.
+    labels = [level_label(value) for value in classes[common]]
+    rank = {label: place for place, label in enumerate(sort_text(set(labels)))}
+    recode = np.full(len(classes) + 1, -1, dtype=np.min_scalar_type(-len(rank)))
+    recode[common] = [rank[label] for label in labels]
+    return recode[codes], len(rank)
+
+
+def _by_quantile(column: "pd.Series[Any]", breaks: int) -> tuple[Ints, int]:
+    n = len(column)
+    if breaks < 2:
+        return _unstratified(n, "The bins specified by breaks must be >=2.")
+    if breaks > n // _ROWS_PER_BIN:
+        breaks = n // _ROWS_PER_BIN
+        warn(
+            "The number of observations in each quantile is below the recommended threshold "
+            f"of {_ROWS_PER_BIN}. Stratification will use {breaks} breaks instead."
+        )
+    if breaks < 2:
+        return _unstratified(n)
+    if not is_numeric(column):
+        column = (column - column.min()).dt.total_seconds()
+    return quantile_bins(column.to_numpy(dtype=float, na_value=np.nan), np.arange(breaks + 1) / breaks)
+
+
+def _is_continuous(column: "pd.Series[Any]") -> bool:
+    if not is_numeric(column) and column.dtype.kind not in "mM":
+        return False
+    # The first rows nearly always settle it, which spares hashing a long column.
+    return column.iloc[:100].nunique() > _MOST_CLASSES or column.nunique() > _MOST_CLASSES
+
+
+def strata_rows(frame: pd.DataFrame, strata: Hashable, breaks: int, pool: float) -> list[Ints]:
+    """The positions in each stratum. Missing values and rare classes join strata at random, as in rsample."""
+    if not pd.api.types.is_hashable(strata):
+        raise ArgumentError(f"strata must be the name of one column, not a {type(strata).__name__}.")
+    column = column_of(frame, strata).infer_objects()
+    breaks, pool = whole_number("breaks", breaks), number("pool", pool)
+    codes, count = _by_quantile(column, breaks) if _is_continuous(column) else _by_class(column, pool)
+    homeless = (codes < 0).nonzero()[0]
+    codes[homeless] = sample_positions(count, len(homeless), replace=True)
+    return members(codes, count)

@@ -1,0 +1,56 @@
+"""R's `runif` and `rnorm`."""
+
+from collections.abc import Callable
+from typing import Any
+
+import numpy as np
+
+from pystats.base.arrays import Bools, Floats
+from pystats.errors import warn
+from pystats.rng.arguments import recycled, whole_number
+from pystats.rng.stream import locked_stream
+
+
+def _shift_and_stretch(
+    n: int, start: Floats, stretch: Floats, fixed: Bools, valid: Bools, draw: Callable[[int], Floats]
+) -> Floats:
+    """start + stretch × draw. As in R, a value that is fixed or invalid uses up no draw."""
+    random = valid & ~fixed
+    if random.all():
+        values = draw(n)
+        values *= stretch
+        values += start
+        return values
+    start, stretch, valid, random = (np.broadcast_to(part, n) for part in (start, stretch, valid, random))
+    values = np.where(valid, start, np.nan)
+    values[random] += stretch[random] * draw(int(random.sum()))
+    if not valid.all():
+        warn("NAs produced: some parameters are missing or out of range.")
+    return values
+
+
+def runif(n: int, min: Any = 0.0, max: Any = 1.0) -> Floats:
+    """R's `runif`: n uniform draws between `min` and `max`, which may be vectors."""
+    n = whole_number("n", n)
+    low, high = recycled(n, min=min, max=max)
+    valid = np.isfinite(low) & np.isfinite(high) & (low <= high)
+    width = np.where(valid, high, 0) - low
+    with locked_stream() as stream:
+        return _shift_and_stretch(n, low, width, low == high, valid, stream.uniforms)
+
+
+def _standard_normals(count: int) -> Floats:
+    from scipy.special import ndtri
+
+    with locked_stream() as stream:
+        pairs = stream.uniforms(2 * count)
+    # One uniform has too few bits for the tails, so R joins two.
+    return np.asarray(ndtri((np.floor(2**27 * pairs[::2]) + pairs[1::2]) / 2**27))
+
+
+def rnorm(n: int, mean: Any = 0.0, sd: Any = 1.0) -> Floats:
+    """R's `rnorm`: n normal draws by inversion. `mean` and `sd` may be vectors."""
+    n = whole_number("n", n)
+    centre, spread = recycled(n, mean=mean, sd=sd)
+    valid = ~np.isnan(centre) & np.isfinite(spread) & (spread >= 0)
+    return _shift_and_stretch(n, centre, spread, (spread == 0) | np.isinf(centre), valid, _standard_normals)

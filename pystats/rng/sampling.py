@@ -1,0 +1,78 @@
+"""R's `sample` and `sample.int`."""
+
+from collections.abc import Sequence
+from numbers import Real
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from pystats.base.arrays import Floats
+from pystats.errors import ArgumentError
+from pystats.rng.arguments import flag, numbers, whole_number
+from pystats.rng.positions import Positions, with_replacement, without_replacement
+from pystats.rng.stream import locked_stream
+from pystats.rng.weighted import weighted
+
+_LARGEST_POPULATION = 4_500_000_000_000_000
+
+
+def _weights(prob: Any, n: int, distinct: int) -> Floats:
+    weights = numbers("prob", prob)
+    if len(weights) != n:
+        raise ArgumentError(f"prob has {len(weights):,} values for {n:,} items. Give one for each.")
+    if not (np.isfinite(weights) & (weights >= 0)).all():
+        raise ArgumentError("prob holds a missing, infinite or negative value.")
+    if (positive := np.count_nonzero(weights)) < max(distinct, 1):
+        raise ArgumentError(f"prob has {positive:,} positive values; the draw needs {max(distinct, 1):,}.")
+    return weights
+
+
+def sample_positions(n: int, size: float | None = None, replace: bool = False, prob: Any = None) -> Positions:
+    """R's `sample.int(n, size, replace, prob) - 1`: positions from 0 to n - 1."""
+    n = whole_number("The number of items", n, most=_LARGEST_POPULATION)
+    size = whole_number("size", n if size is None else size)
+    replace = flag("replace", replace)
+    if size and not n:
+        raise ArgumentError("There are no items to sample from.")
+    if size > n and not replace:
+        raise ArgumentError(f"Cannot take {size:,} of {n:,} items. Lower size, or pass replace=True.")
+    weights = None if prob is None else _weights(prob, n, 0 if replace else size)
+    if not size:
+        return np.empty(0, dtype=np.int64)
+    with locked_stream() as stream:
+        if weights is not None:
+            return weighted(stream, weights, size, replace)
+        return (with_replacement if replace else without_replacement)(stream, n, size)
+
+
+def _population(x: Any) -> Any:
+    if isinstance(x, Real):
+        raise ArgumentError(
+            f"sample needs a sequence, not the number {x}. Use range({x}) for row positions, "
+            f"or range(1, {x} + 1) for the values that R gives."
+        )
+    if isinstance(x, pd.DataFrame):
+        raise ArgumentError("To sample a frame's rows, use data.iloc[sample(range(len(data)), size)].")
+    if isinstance(x, range | pd.Series | pd.Index | pd.api.extensions.ExtensionArray):
+        return x
+    if isinstance(x, Sequence) and not isinstance(x, str):
+        # NumPy would turn [1, "a"] into text, and pairs into a matrix.
+        kinds = {type(item) for item in x}
+        alike = all(issubclass(kind, Real) for kind in kinds) or kinds == {str}
+        return np.array(x) if alike else np.fromiter(x, dtype=object, count=len(x))
+    if np.ndim(x) != 1:
+        raise ArgumentError(f"x must be a flat sequence with a fixed order, not this {type(x).__name__}.")
+    return np.asarray(x)
+
+
+def sample(x: Any, size: float | None = None, replace: bool = False, prob: Any = None) -> Any:
+    """R's `sample`: `size` items of the sequence `x`, by default all of them, shuffled.
+
+    A Series gives a Series with the drawn rows' labels, an Index an Index, and other sequences an array.
+    """
+    items = _population(x)
+    positions = sample_positions(len(items), size, replace, prob)
+    if isinstance(items, range):
+        return items.start + items.step * positions
+    return items.take(positions)

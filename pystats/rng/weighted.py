@@ -1,0 +1,100 @@
+"""Positions drawn with unequal probabilities, by the method that R picks for each case."""
+
+import numpy as np
+
+from pystats.base.arrays import Floats
+from pystats.base.progress import progress
+from pystats.rng.positions import Positions
+from pystats.rng.stream import Stream
+
+# R uses Walker's alias method once more than this many items have a fair chance.
+_ALIAS_ABOVE = 200
+
+
+def _heapsort_descending(weights: list[float]) -> list[int]:
+    """The order that a textbook heapsort gives. It is not stable, and it decides R's draws among ties."""
+    heap = list(range(len(weights)))
+
+    def sink(item: int, hole: int, end: int) -> None:
+        weight = weights[item]
+        while (child := 2 * hole + 1) < end:
+            if child + 1 < end and weights[heap[child]] > weights[heap[child + 1]]:
+                child += 1
+            if weight <= weights[heap[child]]:
+                break
+            heap[hole], hole = heap[child], child
+        heap[hole] = item
+
+    for parent in reversed(range(len(heap) // 2)):
+        sink(heap[parent], parent, len(heap))
+    for end in progress(range(len(heap) - 1, 0, -1), "Ordering tied weights", len(heap) - 1):
+        item, heap[end] = heap[end], heap[0]
+        sink(item, 0, end)
+    return heap
+
+
+def _likeliest_first(prob: Floats) -> Positions:
+    order = np.argsort(-prob)
+    ranked = prob[order]
+    tied = ((ranked[1:] == ranked[:-1]) & (ranked[1:] > 0)).any()
+    return np.array(_heapsort_descending(prob.tolist())) if tied else order
+
+
+def _by_inversion(stream: Stream, prob: Floats, size: int) -> Positions:
+    order = _likeliest_first(prob)
+    return order[prob[order].cumsum()[:-1].searchsorted(stream.uniforms(size))]
+
+
+def _alias_table(prob: Floats) -> tuple[Floats, Positions]:
+    """Each item's share of its own cell, and the item that fills the rest of that cell."""
+    scaled = prob * len(prob)
+    share = scaled.tolist()
+    alias = list(range(len(prob)))
+    short = (scaled < 1).nonzero()[0].tolist()
+    donors = (scaled >= 1).nonzero()[0].tolist()
+    for item in short:
+        if not donors:
+            break
+        donor = alias[item] = donors[-1]
+        share[donor] += share[item] - 1
+        if share[donor] < 1:
+            short.append(donors.pop())
+    return np.array(share), np.array(alias)
+
+
+def _by_alias(stream: Stream, prob: Floats, size: int) -> Positions:
+    share, alias = _alias_table(prob)
+    points = stream.uniforms(size) * len(prob)
+    cells = points.astype(np.int64)
+    return np.where(points < share[cells] + cells, cells, alias[cells])
+
+
+def _one_by_one(stream: Stream, prob: Floats, size: int) -> Positions:
+    """Invert the running total of the items still left, summed afresh as R does so that it rounds alike."""
+    order = _likeliest_first(prob)
+    left = prob[order]
+    # totals[i] is the mass before item i. A drawn item keeps its place with no mass.
+    totals = np.concatenate([[0.0], left.cumsum()])
+    drawn = np.empty(size, dtype=np.int64)
+    mass = 1.0
+    for done, uniform in enumerate(progress(stream.uniforms(size).tolist(), "Sampling", size)):
+        place = int(totals[1:].searchsorted(mass * uniform))
+        if place == len(left) or not left[place]:
+            place = int(np.setdiff1d(np.arange(len(left)), drawn[:done])[-1 if mass > 0 else 0])
+        drawn[done] = place
+        mass -= left[place]
+        left[place] = totals[place]
+        left[place:].cumsum(out=totals[place + 1 :])
+        left[place] = 0
+    return order[drawn]
+
+
+def weighted(stream: Stream, weights: Floats, size: int, replace: bool) -> Positions:
+    """Draw positions in proportion to weights that are finite, not negative and not all zero."""
+    # cumsum adds in R's order; sum would add pairwise and round otherwise.
+    prob = weights / weights.cumsum()[-1]
+    if not replace and size > 1:
+        return _one_by_one(stream, prob, size)
+    if np.count_nonzero(prob * len(prob) > 0.1) > _ALIAS_ABOVE:
+        return _by_alias(stream, prob, size)
+    return _by_inversion(stream, prob, size)
