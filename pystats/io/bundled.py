@@ -31,7 +31,7 @@ def _table(name: str) -> pd.DataFrame:
 
 
 def data(name: str | None = None) -> pd.DataFrame:
-    """A fresh copy of a bundled table, with R's values and factor levels. With no name, the list of tables."""
+    """A fresh copy of a bundled table, with R's values and factor levels. With no name, their list."""
     tables = _catalogue()
     if name is None:
         rows = {key: (entry["rows"], entry["title"]) for key, entry in tables.items()}
@@ -40,6 +40,6 @@ def data(name: str | None = None) -> pd.DataFrame:
         raise ArgumentError(f"name must be a table's name as text, not {type(name).__name__}.")
     if name not in tables:
         raise ArgumentError(
-            f"No bundled table is named {name!r}.{nearest(name, tables)} The tables are {listing(tables, 20)}."
+            f"No table is named {name!r}.{nearest(name, tables)} The tables are {listing(tables, 20)}."
         )
     return _table(name).copy()

@@ -5,7 +5,9 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from pystats.base.arrays import Floats, Ints
+from pystats.base.arrays import Bools, Floats, Ints
+from pystats.base.collation import sort_text
+from pystats.base.factors import level_label
 from pystats.errors import ArgumentError
 
 
@@ -31,7 +33,18 @@ def members(codes: Ints, count: int) -> list[Ints]:
         return [(codes == code).nonzero()[0] for code in range(count)]
     # NumPy sorts narrow integers by radix.
     order = codes.astype(np.min_scalar_type(-count)).argsort(kind="stable")
-    return np.split(order, np.bincount(codes + 1, minlength=count + 1).cumsum()[:-1])[1:]
+    return np.split(order, np.bincount(np.add(codes, 1, dtype=np.intp), minlength=count + 1).cumsum()[:-1])[
+        1:
+    ]
+
+
+def classes_by_text(codes: Ints, classes: "pd.Index[Any]", kept: Bools) -> tuple[Ints, int]:
+    """Codes for the kept classes in the order of their text (-1 for the rest), and their count."""
+    labels = [level_label(value) for value in classes[kept]]
+    rank = {label: place for place, label in enumerate(sort_text(set(labels)))}
+    recode = np.full(len(classes) + 1, -1, dtype=np.min_scalar_type(-len(rank) - 1))
+    recode[:-1][kept] = [rank[label] for label in labels]
+    return recode[codes], len(rank)
 
 
 def quantile_bins(values: Floats, probs: Floats) -> tuple[Ints, int]:

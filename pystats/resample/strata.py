@@ -7,11 +7,9 @@ import numpy as np
 import pandas as pd
 
 from pystats.base.arrays import Ints
-from pystats.base.collation import sort_text
-from pystats.base.factors import level_label
 from pystats.base.frames import column_of
 from pystats.errors import ArgumentError, warn
-from pystats.resample.groups import is_numeric, members, quantile_bins
+from pystats.resample.groups import classes_by_text, is_numeric, members, quantile_bins
 from pystats.rng import sample_positions
 from pystats.rng.arguments import number, whole_number
 
@@ -28,8 +26,8 @@ def _unstratified(n: int, reason: str = "Too little data to stratify.") -> tuple
 def _by_class(column: "pd.Series[Any]", pool: float) -> tuple[Ints, int]:
     codes, classes = pd.factorize(column)
     shares = np.bincount(codes + 1, minlength=len(classes) + 1)[1:] / len(column)
-    common = (shares >= pool).nonzero()[0]
-    if not len(common):
+    common = shares >= pool
+    if not common.any():
         return _unstratified(len(column))
     if pool < _USUAL_POOL and shares.min() < _USUAL_POOL:
         warn(
@@ -37,11 +35,7 @@ def _by_class(column: "pd.Series[Any]", pool: float) -> tuple[Ints, int]:
             "Consider increasing pool to at least 0.1."
         )
     # rsample orders classes by their text, so 10 comes before 2 and a factor's own order is lost.
-    labels = [level_label(value) for value in classes[common]]
-    rank = {label: place for place, label in enumerate(sort_text(set(labels)))}
-    recode = np.full(len(classes) + 1, -1, dtype=np.min_scalar_type(-len(rank)))
-    recode[common] = [rank[label] for label in labels]
-    return recode[codes], len(rank)
+    return classes_by_text(codes, classes, common)
 
 
 def _by_quantile(column: "pd.Series[Any]", breaks: int) -> tuple[Ints, int]:
@@ -68,8 +62,10 @@ def _is_continuous(column: "pd.Series[Any]") -> bool:
     return column.iloc[:100].nunique() > _MOST_CLASSES or column.nunique() > _MOST_CLASSES
 
 
-def strata_rows(frame: pd.DataFrame, strata: Hashable, breaks: int, pool: float) -> list[Ints]:
+def strata_rows(frame: pd.DataFrame, strata: Hashable | None, breaks: int, pool: float) -> list[Ints]:
     """The positions in each stratum. Missing values and rare classes join strata at random, as in rsample."""
+    if strata is None:
+        return [np.arange(len(frame))]
     if not pd.api.types.is_hashable(strata):
         raise ArgumentError(f"strata must be the name of one column, not a {type(strata).__name__}.")
     column = column_of(frame, strata).infer_objects()
@@ -78,3 +74,8 @@ def strata_rows(frame: pd.DataFrame, strata: Hashable, breaks: int, pool: float)
     homeless = (codes < 0).nonzero()[0]
     codes[homeless] = sample_positions(count, len(homeless), replace=True)
     return members(codes, count)
+
+
+def stratified_title(title: str, strata: Hashable | None) -> str:
+    """The heading of a set of resamples."""
+    return title if strata is None else f"{title} using stratification"

@@ -5,9 +5,10 @@ from numbers import Real
 from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
-from pystats.base.arrays import Floats
-from pystats.errors import ArgumentError
+from pystats.base.arrays import Bools, Floats
+from pystats.errors import ArgumentError, warn
 
 INT_MAX = 2**31 - 1
 
@@ -26,6 +27,13 @@ def whole_number(argument: str, value: Any, least: int = 0, most: int = INT_MAX)
     if not least <= whole <= most:
         raise ArgumentError(f"{argument} must be between {least:,} and {most:,}, not {value}.")
     return whole
+
+
+def exact_count(argument: str, value: Any, least: int) -> int:
+    """One whole number, where R refuses a fraction."""
+    if not number(argument, value).is_integer():
+        raise ArgumentError(f"{argument} must be a whole number, not {value}.")
+    return whole_number(argument, value, least)
 
 
 def flag(argument: str, value: Any) -> bool:
@@ -50,3 +58,11 @@ def recycled(n: int, **parameters: Any) -> list[Floats]:
     """Each parameter with one value, or repeated to n values as R recycles it."""
     vectors = [numbers(name, values) for name, values in parameters.items()]
     return [vector if len(vector) in (1, n) else np.resize(vector, n) for vector in vectors]
+
+
+def nan_where_invalid(values: NDArray[Any], valid: Bools) -> NDArray[Any]:
+    """R's answer to a parameter out of range: a missing value and a warning."""
+    if valid.all():
+        return values
+    warn("NAs produced: some parameters are missing or out of range.")
+    return np.where(valid, values, np.nan)

@@ -6,8 +6,7 @@ from typing import Any
 import numpy as np
 
 from pystats.base.arrays import Bools, Floats
-from pystats.errors import warn
-from pystats.rng.arguments import recycled, whole_number
+from pystats.rng.arguments import nan_where_invalid, recycled, whole_number
 from pystats.rng.stream import locked_stream
 
 
@@ -22,11 +21,9 @@ def _shift_and_stretch(
         values += start
         return values
     start, stretch, valid, random = (np.broadcast_to(part, n) for part in (start, stretch, valid, random))
-    values = np.where(valid, start, np.nan)
+    values = start.copy()
     values[random] += stretch[random] * draw(int(random.sum()))
-    if not valid.all():
-        warn("NAs produced: some parameters are missing or out of range.")
-    return values
+    return nan_where_invalid(values, valid)
 
 
 def runif(n: int, min: Any = 0.0, max: Any = 1.0) -> Floats:

@@ -5,8 +5,9 @@ import math
 import numpy as np
 from numpy.typing import NDArray
 
+from pystats.base.arrays import Floats
 from pystats.rng.arguments import INT_MAX
-from pystats.rng.stream import Stream
+from pystats.rng.stream import Stream, Words, as_uniforms
 
 Positions = NDArray[np.int64]
 
@@ -23,14 +24,21 @@ def _words_per_try(bits: int) -> int:
     return bits // 16 + 1
 
 
-def _candidates(stream: Stream, bits: int, tries: int) -> Positions:
-    """Peek at numbers below 2^bits, each made of the high halves of consecutive words."""
+def _joined(words: Words, bits: int, stride: int) -> Positions:
+    """Numbers below 2^bits, made of the high halves of consecutive words, from every stride-th word."""
     width = _words_per_try(bits)
-    halves = (stream.peek(tries * width) >> 16).view(np.int64)
-    values = halves[::width]
+    halves = (words >> 16).view(np.int64)
+    starts = len(words) - width + 1
+    values = halves[:starts:stride]
     for place in range(1, width):
-        values = values << 16 | halves[place::width]
+        values = values << 16 | halves[place : starts + place : stride]
     return values & (1 << bits) - 1
+
+
+def _candidates(stream: Stream, bits: int, tries: int) -> Positions:
+    """Peek at the next tries."""
+    width = _words_per_try(bits)
+    return _joined(stream.peek(tries * width), bits, width)
 
 
 def _rounded(stream: Stream, n: int, size: int, bounds: int | Positions) -> Positions:
@@ -54,6 +62,32 @@ def with_replacement(stream: Stream, n: int, size: int) -> Positions:
         done += len(kept)
         stream.advance((int(kept[-1]) + 1 if done == size else len(values)) * _words_per_try(bits))
     return drawn
+
+
+def each_with_uniform(stream: Stream, n: int, size: int) -> tuple[Positions, Floats]:
+    """Independent draws below n by rejection, each followed in the stream by one uniform draw."""
+    drawn, uniforms = np.empty(size, dtype=np.int64), np.empty(size)
+    bits, done = _bits(n), 0
+    width = _words_per_try(bits)
+    while done < size:
+        # A success shifts where the next try starts, so try at every word and walk through the outcomes.
+        starts = min(6 * (size - done), _BLOCK)
+        words = stream.peek(starts + width)
+        values = _joined(words[:-1], bits, 1)
+        passed = (values < n).tolist()
+        kept = []
+        place = 0
+        while place < starts:
+            if passed[place]:
+                kept.append(place)
+                place += 1
+            place += width
+        places = np.array(kept[: size - done], dtype=np.int64)
+        drawn[done : done + len(places)] = values[places]
+        uniforms[done : done + len(places)] = as_uniforms(words[places + width])
+        done += len(places)
+        stream.advance(int(places[-1]) + width + 1 if done == size else place)
+    return drawn, uniforms
 
 
 def _accepted(values: Positions, bound: int) -> Positions:

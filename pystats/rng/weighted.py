@@ -4,7 +4,7 @@ import numpy as np
 
 from pystats.base.arrays import Floats
 from pystats.base.progress import progress
-from pystats.rng.positions import Positions
+from pystats.rng.positions import Positions, each_with_uniform
 from pystats.rng.stream import Stream
 
 # R uses Walker's alias method once more than this many items have a fair chance.
@@ -64,8 +64,12 @@ def _alias_table(prob: Floats) -> tuple[Floats, Positions]:
 
 def _by_alias(stream: Stream, prob: Floats, size: int) -> Positions:
     share, alias = _alias_table(prob)
-    points = stream.uniforms(size) * len(prob)
-    cells = points.astype(np.int64)
+    if stream.rounding:
+        points = stream.uniforms(size) * len(prob)
+        cells = points.astype(np.int64)
+    else:
+        cells, within = each_with_uniform(stream, len(prob), size)
+        points = cells + within
     return np.where(points < share[cells] + cells, cells, alias[cells])
 
 
@@ -93,7 +97,7 @@ def weighted(stream: Stream, weights: Floats, size: int, replace: bool) -> Posit
     """Draw positions in proportion to weights that are finite, not negative and not all zero."""
     # cumsum adds in R's order; sum would add pairwise and round otherwise.
     prob = weights / weights.cumsum()[-1]
-    if not replace and size > 1:
+    if not replace:
         return _one_by_one(stream, prob, size)
     if np.count_nonzero(prob * len(prob) > 0.1) > _ALIAS_ABOVE:
         return _by_alias(stream, prob, size)

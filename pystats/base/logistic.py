@@ -1,0 +1,57 @@
+"""The logit and its inverse."""
+
+from collections.abc import Callable
+from copy import deepcopy
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from pystats.base.arrays import Floats
+from pystats.errors import ArgumentError, warn
+
+
+def _elementwise(argument: str, values: Any, function: Callable[[Floats], Any]) -> Any:
+    """Apply the function, and give back the kind of object that came in."""
+    labelled = isinstance(values, pd.Series | pd.DataFrame)
+    try:
+        numbers = (
+            values.to_numpy(dtype=float, na_value=np.nan) if labelled else np.asarray(values, dtype=float)
+        )
+    except (TypeError, ValueError):
+        raise ArgumentError(f"{argument} must hold only numbers.") from None
+    result = function(numbers)
+    if not labelled:
+        return result if np.ndim(result) else float(result)
+    names = {"name": values.name} if values.ndim == 1 else {"columns": values.columns}
+    same_kind = (pd.Series if values.ndim == 1 else pd.DataFrame)(
+        result, index=values.index, copy=False, **names
+    )
+    same_kind.attrs = deepcopy(values.attrs)
+    return same_kind
+
+
+def _positive(scale: float) -> float:
+    if not np.all(np.greater(scale, 0)):
+        raise ArgumentError(f"scale must be positive, not {scale}.")
+    return scale
+
+
+def plogis(q: Any, location: float = 0.0, scale: float = 1.0, lower_tail: bool = True) -> Any:
+    """R's `plogis`: log-odds to probabilities, 1 / (1 + exp(-q))."""
+    spread = _positive(scale) if lower_tail else -_positive(scale)
+    with np.errstate(over="ignore"):
+        return _elementwise("q", q, lambda x: 1 / (1 + np.exp((location - x) / spread)))
+
+
+def qlogis(p: Any, location: float = 0.0, scale: float = 1.0, lower_tail: bool = True) -> Any:
+    """R's `qlogis`: probabilities to log-odds, log(p / (1 - p))."""
+    spread = _positive(scale) if lower_tail else -_positive(scale)
+
+    def quantile(x: Floats) -> Any:
+        if ((x < 0) | (x > 1)).any():
+            warn("NaNs produced: qlogis takes probabilities, between 0 and 1.")
+        with np.errstate(divide="ignore", invalid="ignore"):
+            return location + spread * np.log(x / (1 - x))
+
+    return _elementwise("p", p, quantile)

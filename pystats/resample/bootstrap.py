@@ -1,0 +1,47 @@
+"""rsample's `bootstraps`."""
+
+from collections.abc import Hashable
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from pystats.base.progress import progress
+from pystats.errors import warn
+from pystats.resample.resamples import Resamples, numbered
+from pystats.resample.split import Split, frame_to_split
+from pystats.resample.strata import strata_rows, stratified_title
+from pystats.rng import sample_positions
+from pystats.rng.arguments import exact_count
+from pystats.rng.stream import locked_stream
+
+_DRAWS_AT_ONCE = 1 << 18
+
+
+def bootstraps(
+    data: Any, times: int = 25, strata: Hashable | None = None, breaks: int = 4, pool: float = 0.1
+) -> Resamples:
+    """rsample's `bootstraps`: `times` samples of the rows with replacement, holding out the rows missed.
+
+    `strata`, `breaks` and `pool` are as in `initial_split`.
+    """
+    frame = frame_to_split(data)
+    times = exact_count("times", times, least=1)
+    chosen = np.empty((times, len(frame)), dtype=np.int64)
+    filled = 0
+    with locked_stream():
+        # rsample draws every sample of one stratum before it turns to the next.
+        for rows in filter(len, strata_rows(frame, strata, breaks, pool)):
+            batches = range(0, times, max(_DRAWS_AT_ONCE // len(rows), 1))
+            for first in progress(batches, "Resampling", len(batches)):
+                batch = chosen[first : first + batches.step, filled : filled + len(rows)]
+                drawn = sample_positions(len(rows), batch.size, replace=True).reshape(batch.shape)
+                batch[:] = drawn if strata is None else rows[np.sort(drawn)]
+            filled += len(rows)
+    splits = tuple(Split(frame, rows) for rows in chosen)
+    # A sample that misses no row repeats none, so its positions have the same sum as the frame's.
+    suspects = (chosen.sum(axis=1) == len(frame) * (len(frame) - 1) // 2).nonzero()[0]
+    if any(not len(splits[place].out_id) for place in suspects):
+        warn("Some assessment sets contained zero rows.")
+    labels = pd.DataFrame({"id": numbered("Bootstrap", times)})
+    return Resamples(splits, labels, stratified_title("Bootstrap sampling", strata))
