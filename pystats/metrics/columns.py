@@ -138,7 +138,7 @@ def cross_count(*columns: Coded) -> Ints:
     """Count each combination of levels. Position 0 on each axis counts the missing values."""
     shape = tuple(len(column.levels) + 1 for column in columns)
     size = int(np.prod(shape))
-    cells = np.zeros(len(columns[0].codes), dtype=np.int8 if size < 128 else np.intp)
+    cells: Ints = np.zeros(len(columns[0].codes), dtype=np.int8 if size < 128 else np.intp)
     for column, extent in zip(columns, shape, strict=True):
         cells *= extent
         cells += column.codes

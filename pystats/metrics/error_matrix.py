@@ -10,9 +10,8 @@ from pystats.base.arrays import Ints
 from pystats.base.factors import level_label
 from pystats.base.printout import Printout
 from pystats.errors import ArgumentError, DataError
-from pystats.metrics.columns import label_key
-from pystats.metrics.layout import Report, percent
-from pystats.metrics.matching import Places, match, position_of
+from pystats.metrics.layout import Report, left_out, percent
+from pystats.metrics.matching import match, position_of, positions
 from pystats.metrics.rates import OneAgainstRest, ratio
 from pystats.metrics.tally import tally
 
@@ -162,11 +161,6 @@ class ErrorMatrix(Printout):
         return self._report().html()
 
 
-def left_out(rows: int) -> list[str]:
-    """The line that counts the rows with a missing value, if there are any."""
-    return [f"{rows:,} row{'s' * (rows != 1)} with a missing value left out."] if rows else []
-
-
 def error_matrix(truth: Any, estimate: Any, positive: Any = None) -> ErrorMatrix:
     """Count actual against predicted classes. Rows with a missing value are left out and counted.
 
@@ -178,11 +172,6 @@ def error_matrix(truth: Any, estimate: Any, positive: Any = None) -> ErrorMatrix
         raise DataError("No row has both a truth and an estimate.")
     matching = match(raw.truth, raw.estimate, raw.model_classes, positive)
     classes = matching.classes
-
-    def positions(levels: list[Any], places: Places) -> list[int]:
-        # A level that was not matched never occurs, so it adds nothing wherever it goes.
-        return [places.get(label_key(level), 0) for level in levels]
-
     counts = np.zeros((len(classes), len(classes)), dtype=np.int64)
     rows, columns = (
         positions(raw.truth.levels, matching.truth),

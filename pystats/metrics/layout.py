@@ -17,6 +17,11 @@ def percent(share: float) -> str:
     return f"{100 * share:.{decimals}f}%"
 
 
+def left_out(rows: int) -> list[str]:
+    """The line that counts the rows with a missing value, if there are any."""
+    return [f"{rows:,} row{'s' * (rows != 1)} with a missing value left out."] if rows else []
+
+
 def printable(text: str) -> str:
     """Spell out control characters, which a terminal would obey."""
     return "".join(char if char.isprintable() else repr(char)[1:-1] for char in text)

@@ -1,13 +1,13 @@
 """Which class each label stands for. Where two readings would differ, we ask rather than guess."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 from pystats.base.factors import level_label
 from pystats.base.hints import listing, nearest
 from pystats.errors import ArgumentError, DataError
-from pystats.metrics.columns import label_key
+from pystats.metrics.columns import Coded, label_key
 from pystats.metrics.tally import Labels
 
 Places = dict[str, int]
@@ -41,6 +41,11 @@ def _zero_and_one(like: Any) -> list[Any]:
     return [False, True] if isinstance(like, bool) else ["0", "1"] if isinstance(like, str) else [0, 1]
 
 
+def positions(levels: list[Any], places: Places) -> list[int]:
+    """The class of each level. One that was not matched never occurs, so any place will do for it."""
+    return [places.get(label_key(level), 0) for level in levels]
+
+
 def position_of(positive: Any, classes: list[Any]) -> int:
     """Where `positive` stands among the classes."""
     for place, label in enumerate(classes):
@@ -53,7 +58,7 @@ def position_of(positive: Any, classes: list[Any]) -> int:
 
 def two_classes(truth: Labels, model_classes: list[Any] | None, positive: Any = None) -> Matching:
     """Match the truth to a probability or a 0/1 estimate. The second class is the one that it is for."""
-    if model_classes:
+    if model_classes and not _says_nothing_of(truth, model_classes, positive):
         return _by_model(truth, model_classes)
     # As in glm, levels that never occur do not count.
     classes = truth.levels if len(truth.levels) == 2 else truth.seen
@@ -72,7 +77,17 @@ def two_classes(truth: Labels, model_classes: list[Any] | None, positive: Any = 
         else:
             _refuse_respelling(positive, classes[0])
             classes = [classes[0], positive]
+    _refuse_one_then_zero(classes, positive)
     return Matching(classes, _places(classes), _ZERO_ONE)
+
+
+def _refuse_one_then_zero(classes: list[Any], positive: Any) -> None:
+    """Here the second level, 0, is what a glm models, while 1 is positive by custom."""
+    if positive is None and list(_places(classes)) == ["1", "0"]:
+        raise ArgumentError(
+            f"The levels of truth are {listing(classes)}, in that order, so the positive class is unclear. "
+            "Name it with positive=."
+        )
 
 
 def _one_class(label: Any) -> ArgumentError:
@@ -87,6 +102,18 @@ def _refuse_respelling(positive: Any, label: Any) -> None:
         position_of(positive, [label])
 
 
+def _says_nothing_of(truth: Labels, model_classes: list[Any], positive: Any) -> bool:
+    """Whether a model of a 0/1 column meets a labelled truth, so that only `positive` can join them."""
+    if _places(model_classes) != _ZERO_ONE or _is_zero_one(truth.seen) or len(truth.seen) > 2:
+        return False
+    if positive is None:
+        raise DataError(
+            f"The model's classes are {listing(model_classes)}, but truth holds {listing(truth.seen)}. "
+            f"Say which of them is {listing(model_classes[1:])} with positive=."
+        )
+    return True
+
+
 def _by_model(truth: Labels, model_classes: list[Any]) -> Matching:
     reference, *modelled = model_classes
     classes = [reference, modelled[0] if len(modelled) == 1 else f"not {level_label(reference)}"]
@@ -95,15 +122,10 @@ def _by_model(truth: Labels, model_classes: list[Any]) -> Matching:
         return Matching(classes, places, _ZERO_ONE)
     if _is_zero_one(truth.seen):
         return Matching(classes, _ZERO_ONE, _ZERO_ONE)
-    if _is_zero_one(model_classes) and len(truth.seen) <= 2:
-        raise DataError(
-            f"The model's classes are {listing(model_classes)}, but truth holds {listing(truth.seen)}. "
-            f"Pass the truth as the model saw it. Or: {_NAME_THE_CLASSES}"
-        )
-    raise _mismatch("truth", _outside(truth.seen, places), "the model", model_classes)
+    raise mismatch("truth", _outside(truth.seen, places), "the model", model_classes)
 
 
-def _mismatch(side: str, strangers: list[Any], other: str, known: list[Any]) -> DataError:
+def mismatch(side: str, strangers: list[Any], other: str, known: list[Any]) -> DataError:
     return DataError(
         f"The labels do not correspond: {side} holds {listing(strangers)}, but the classes of {other} are "
         f"{listing(known)}.{nearest(strangers[0], known)} Spell the classes alike, or, if one side merely "
@@ -111,12 +133,24 @@ def _mismatch(side: str, strangers: list[Any], other: str, known: list[Any]) -> 
     )
 
 
+def _is_code(estimate: Labels | Coded, model_classes: list[Any] | None) -> bool:
+    """Whether the estimate is 0/1 for below and above a cutoff, rather than a model's own labels."""
+    return _is_zero_one(estimate.levels) and not (estimate.declared and estimate.levels == model_classes)
+
+
+def as_model_classes(estimate: Coded, model_classes: list[Any] | None, truth: Coded) -> Coded:
+    """Spell a 0/1 estimate as the two classes that it stands for, if those are the truth's."""
+    known = model_classes or []
+    if len(known) != 2 or not _is_code(estimate, known) or _outside(truth.levels, _places(known)):
+        return estimate
+    return replace(estimate, levels=[known[place] for place in positions(estimate.levels, _ZERO_ONE)])
+
+
 def match(truth: Labels, estimate: Labels, model_classes: list[Any] | None, positive: Any) -> Matching:
     """Match the estimate's labels to the truth's. Of two classes, the second is positive by default."""
-    names_classes = estimate.declared and estimate.levels == model_classes
-    if names_classes or not _is_zero_one(estimate.levels):
+    if not _is_code(estimate, model_classes):
         return _by_label(truth, estimate, model_classes, positive)
-    if model_classes:
+    if model_classes and not _says_nothing_of(truth, model_classes, positive):
         return _by_model(truth, model_classes)
     shared = not _outside(estimate.levels, _places(truth.levels))
     logical = isinstance(estimate.levels[0], bool)
@@ -147,11 +181,7 @@ def _by_label(truth: Labels, estimate: Labels, model_classes: list[Any] | None, 
         classes = _with_unmodelled(truth, model_classes)
     else:
         classes = _shared_levels(truth, estimate, positive)
-        if positive is None and list(_places(classes)) == ["1", "0"]:
-            raise ArgumentError(
-                f"The levels of truth are {listing(classes)}, in that order, so the positive class is unclear. "
-                "Name it with positive=."
-            )
+        _refuse_one_then_zero(classes, positive)
     return Matching(classes, _places(classes), _places(classes))
 
 
@@ -159,7 +189,7 @@ def _with_unmodelled(truth: Labels, model_classes: list[Any]) -> list[Any]:
     """A rare class may be absent from the rows that a many-class model was fitted to."""
     unmodelled = _outside(truth.seen, _places(model_classes))
     if unmodelled and (len(model_classes) == 2 or _outside(model_classes, _places(truth.levels))):
-        raise _mismatch("truth", unmodelled, "the estimate", model_classes)
+        raise mismatch("truth", unmodelled, "the estimate", model_classes)
     return [*model_classes, *unmodelled]
 
 
@@ -171,7 +201,7 @@ def _shared_levels(truth: Labels, estimate: Labels, positive: Any) -> list[Any]:
         if trusted and len(estimate.levels) > 1 and not _outside(truth.seen, _places(estimate.levels)):
             return estimate.levels
         if strangers:
-            raise _mismatch("estimate", strangers, "truth", truth.levels)
+            raise mismatch("estimate", strangers, "truth", truth.levels)
         return two_classes(truth, None, positive).classes
     in_play = _places([*truth.seen, *estimate.levels])
     used = [level for level in truth.levels if label_key(level) in in_play]

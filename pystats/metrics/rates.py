@@ -42,6 +42,14 @@ class OneAgainstRest:
     def precision(self) -> Floats:
         return ratio(self.tp, self.tp + self.fp)
 
+    def f_measure(self) -> Floats:
+        precision, recall = self.precision, self.sensitivity
+        return ratio(2 * precision * recall, precision + recall)
+
+    def pooled(self) -> "OneAgainstRest":
+        """The counts of all classes added up."""
+        return OneAgainstRest(*(count.sum(keepdims=True) for count in (self.tp, self.fn, self.fp, self.tn)))
+
 
 def kappa(counts: Ints) -> float:
     """Cohen's kappa: agreement beyond what the two margins would give by chance."""

@@ -55,7 +55,7 @@ def _two_labels(labels: Any) -> list[Any]:
     pair = list(labels) if ordered else []
     if len(pair) != 2 or label_key(pair[0]) == label_key(pair[1]) or pd.isna(pair).any():
         raise ArgumentError(
-            f"labels must be two different values, the class below the cutoff and the one above, not {labels!r}."
+            f"labels must be two different values, for below the cutoff and above it, not {labels!r}."
         )
     return pair
 

@@ -1,0 +1,219 @@
+"""caret's `confusionMatrix`."""
+
+import math
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from rich.cells import cell_len
+
+from pystats.base.arrays import Ints
+from pystats.base.factors import level_label
+from pystats.base.hints import choice, listing
+from pystats.base.numbers import format_number, format_numbers
+from pystats.base.printout import Printout
+from pystats.base.provenance import classes_of
+from pystats.errors import ArgumentError, DataError, warn
+from pystats.metrics.class_pair import declared_differently, on_common_levels, prediction_table
+from pystats.metrics.columns import encode, label_key, paired
+from pystats.metrics.grids import matrix_lines
+from pystats.metrics.layout import pad, printable
+from pystats.metrics.matching import as_model_classes, position_of
+from pystats.metrics.rates import OneAgainstRest, kappa, ratio
+from pystats.metrics.table import Table
+
+_HIDDEN_IN_MODE = {
+    "sens_spec": ["Precision", "Recall", "F1"],
+    "prec_recall": ["Sensitivity", "Specificity", "Pos Pred Value", "Neg Pred Value"],
+    "everything": [],
+}
+# caret gives NaN for 0 / 0 in these three, and NA where their inputs are missing.
+_INPUTS = {
+    "Pos Pred Value": ["Sensitivity", "Specificity"],
+    "Neg Pred Value": ["Sensitivity", "Specificity"],
+    "F1": ["Precision", "Recall"],
+}
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class ConfusionMatrix(Printout):
+    """caret's result. `by_class` is a Series for two classes, and has a row per class for more."""
+
+    table: Table
+    positive: Any
+    overall: "pd.Series[float]"
+    by_class: Any
+    mode: str
+
+    def _cells(self, statistics: "pd.Series[float]") -> dict[str, str]:
+        shown = statistics.drop(_HIDDEN_IN_MODE[self.mode])
+        cells = dict(zip(shown.index, format_numbers(shown, 4), strict=True))
+        for name, inputs in _INPUTS.items():
+            if name in cells and math.isnan(statistics[name]) and statistics[inputs].notna().all():
+                cells[name] = "NaN"
+        width = max(map(len, cells.values()))
+        return {name: cell.rjust(width) for name, cell in cells.items()}
+
+    def _overall_lines(self) -> list[tuple[str, str]]:
+        rounded = {name: _four_decimals(value) for name, value in self.overall.items()}
+        against_null, mcnemar = _p_values([self.overall["AccuracyPValue"], self.overall["McnemarPValue"]])
+        return [
+            ("Accuracy", rounded["Accuracy"]),
+            ("95% CI", f"({rounded['AccuracyLower']}, {rounded['AccuracyUpper']})"),
+            ("No Information Rate", rounded["AccuracyNull"]),
+            ("P-Value [Acc > NIR]", against_null),
+            ("", ""),
+            ("Kappa", rounded["Kappa"]),
+            ("", ""),
+            ("Mcnemar's Test P-Value", mcnemar),
+        ]
+
+    def __str__(self) -> str:
+        lines = ["Confusion Matrix and Statistics", "", repr(self.table)]
+        if len(self.table) == 2:
+            positive = ("'Positive' Class", printable(level_label(self.positive)))
+            pairs = [
+                *self._overall_lines(),
+                ("", ""),
+                *self._cells(self.by_class).items(),
+                ("", ""),
+                positive,
+            ]
+            return "\n".join([*lines, *_named_lines([*pairs, ("", "")])])
+        columns = [self._cells(statistics) for _, statistics in self.by_class.iterrows()]
+        grid = matrix_lines(
+            [list(cells.values()) for cells in columns], list(columns[0]), list(self.by_class.index)
+        )
+        overall = _named_lines(self._overall_lines())
+        return "\n".join([*lines, "", "Overall Statistics", *overall, "", "Statistics by Class:", "", *grid])
+
+
+def _named_lines(pairs: list[tuple[str, str]]) -> list[str]:
+    cells = [(name and f"{name} :", value) for name, value in [("", ""), *pairs]]
+    left, right = (max(map(cell_len, column)) for column in zip(*cells, strict=True))
+    return [f" {name:>{left}} {pad(value, right)}" for name, value in cells]
+
+
+def _four_decimals(value: float) -> str:
+    if math.isnan(value):
+        return "NaN"
+    # R's round takes the nearer candidate in floating point, and the even one on a tie.
+    down = math.floor(value * 1e4)
+    nearest = min(down, down + 1, key=lambda digits: (abs(digits / 1e4 - value), digits % 2))
+    return format_number(nearest / 1e4, 15)
+
+
+def _p_values(values: list[float]) -> list[str]:
+    eps = np.finfo(float).eps
+    texts: dict[float, str] = {}
+    for group in ([v for v in values if v >= 1e-4], [v for v in values if eps <= v < 1e-4]):
+        texts.update(zip(group, format_numbers(group, 4), strict=True))
+    width = max(map(len, texts.values()), default=8)
+    tiny = "< 2.2e-16" if width >= 8 else "< 2e-16" if width == 7 else "<2e-16"
+    return ["NA" if math.isnan(value) else texts.get(value, tiny) for value in values]
+
+
+def _overall(counts: Ints) -> "pd.Series[float]":
+    from scipy.special import betainc, betaincinv
+
+    rows, right = int(counts.sum()), int(counts.trace())
+    null = counts.sum(axis=1).max() / rows
+    statistics = {
+        "Accuracy": right / rows,
+        "Kappa": kappa(counts),
+        "AccuracyLower": betaincinv(right, rows - right + 1, 0.025) if right else 0,
+        "AccuracyUpper": betaincinv(right + 1, rows - right, 0.975) if right < rows else 1,
+        "AccuracyNull": null,
+        "AccuracyPValue": betainc(right, rows - right + 1, null) if right else 1,
+        "McnemarPValue": _mcnemar(counts),
+    }
+    return pd.Series(statistics, dtype=float)
+
+
+def _mcnemar(counts: Ints) -> float:
+    from scipy.special import chdtrc
+
+    pairs = np.triu_indices(len(counts), 1)
+    gaps = np.abs(counts - counts.T)[pairs].astype(float)
+    if len(counts) == 2 and gaps.any():
+        gaps -= 1
+    return float(chdtrc(len(gaps), ratio(gaps**2, (counts + counts.T)[pairs]).sum()))
+
+
+def _by_class(counts: Ints) -> pd.DataFrame:
+    each, rows = OneAgainstRest.of(counts), counts.sum()
+    sens, spec, prevalence = each.sensitivity, each.specificity, (each.tp + each.fn) / rows
+    hits, false_alarms = sens * prevalence, (1 - spec) * (1 - prevalence)
+    rejections, misses = spec * (1 - prevalence), (1 - sens) * prevalence
+    statistics = {
+        "Sensitivity": sens,
+        "Specificity": spec,
+        "Pos Pred Value": ratio(hits, hits + false_alarms),
+        "Neg Pred Value": ratio(rejections, rejections + misses),
+        "Precision": each.precision,
+        "Recall": sens,
+        "F1": each.f_measure(),
+        "Prevalence": prevalence,
+        "Detection Rate": each.tp / rows,
+        "Detection Prevalence": (each.tp + each.fp) / rows,
+        "Balanced Accuracy": (sens + spec) / 2,
+    }
+    return pd.DataFrame(statistics)
+
+
+def confusion_matrix(
+    data: Any,
+    reference: Any = None,
+    positive: Any = None,
+    *,
+    dnn: tuple[str, str] = ("Prediction", "Reference"),
+    mode: str = "sens_spec",
+) -> ConfusionMatrix:
+    """caret's `confusionMatrix`: the predictions come first, and the first level is positive by default.
+
+    `data` may instead be `table(predictions, truth)`. `mode` is "sens_spec", "prec_recall" or "everything".
+    """
+    choice("mode", mode, _HIDDEN_IN_MODE)
+    table = _given_table(data) if reference is None else _table_of(data, reference, dnn)
+    levels, counts = table.columns.tolist(), table.to_numpy().T
+    if len(levels) < 2:
+        raise DataError(
+            f"There must be at least 2 classes, not just {listing(levels) or 'none'}. "
+            "Give both columns all the levels with factor(x, levels=...)."
+        )
+    if not counts.any():
+        raise DataError("No row has both a prediction and a reference.")
+    place = 0 if positive is None else position_of(positive, levels)
+    by_class = _by_class(counts)
+    if len(levels) == 2:
+        return ConfusionMatrix(
+            table, levels[place], _overall(counts), by_class.iloc[place].rename(None), mode
+        )
+    by_class.index = pd.Index([f"Class: {level_label(level)}" for level in levels])
+    return ConfusionMatrix(table, positive, _overall(counts), by_class, mode)
+
+
+def _table_of(data: Any, reference: Any, dnn: tuple[str, str]) -> Table:
+    data, reference = paired(data=data, reference=reference)
+    truth, estimate = encode(reference, "reference"), encode(data, "data")
+    estimate = as_model_classes(estimate, classes_of(data), truth)
+    common = on_common_levels(truth, estimate, ("reference", "data"))
+    if declared_differently(truth, estimate):
+        warn("Levels are not in the same order for reference and data. Refactoring data to match.")
+    return prediction_table(*common, dnn)
+
+
+def _given_table(data: Any) -> Table:
+    if (
+        not isinstance(data, pd.DataFrame)
+        or data.to_numpy().dtype.kind not in "iu"
+        or (data < 0).any(axis=None)
+    ):
+        raise ArgumentError("Pass the predictions and the reference, or one table(predictions, reference).")
+    if list(map(label_key, data.index)) != list(map(label_key, data.columns)):
+        raise DataError(
+            f"The table must have the same classes in the same order, not {listing(data.index)} in its rows "
+            f"and {listing(data.columns)} in its columns."
+        )
+    return Table(data.copy())

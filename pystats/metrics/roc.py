@@ -1,0 +1,153 @@
+"""The ROC curve of a two-class model, with pROC's numbers."""
+
+from dataclasses import dataclass, field
+from functools import cached_property
+from statistics import NormalDist
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+import pandas as pd
+
+from pystats.base.arrays import Floats
+from pystats.base.factors import level_label
+from pystats.base.hints import choice, listing
+from pystats.base.printout import Printout
+from pystats.base.provenance import classes_of, is_link_scale
+from pystats.errors import ArgumentError, DataError
+from pystats.metrics.columns import cross_count, encode, numbers_in, paired
+from pystats.metrics.layout import Report, left_out, percent
+from pystats.metrics.matching import position_of, positions, two_classes
+from pystats.metrics.ranking import Ranking
+from pystats.metrics.roc_plot import draw_roc
+from pystats.metrics.tally import Labels
+
+if TYPE_CHECKING:
+    from matplotlib.axes import Axes
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Roc(Printout):
+    """How well a score tells the `positive` class (the cases) from the other (the controls)."""
+
+    auc: float
+    positive: Any
+    n_cases: int
+    n_controls: int
+    n_missing: int
+    _ranking: Ranking = field(repr=False)
+    _on_probabilities: bool
+
+    @cached_property
+    def table(self) -> pd.DataFrame:
+        """Sensitivity and specificity at each cutoff; as in pROC, these lie midway between the scores."""
+        cutoffs = np.concatenate([[-np.inf], self._midpoints(), [np.inf]])
+        ranking = self._ranking
+        return pd.DataFrame(
+            {"cutoff": cutoffs, "sensitivity": ranking.sensitivity, "specificity": ranking.specificity}
+        )
+
+    def _midpoints(self) -> Floats:
+        below, above = self._ranking.scores[:-1], self._ranking.scores[1:]
+        middle = below / 2 + above / 2
+        # Between neighbouring floats there is no middle, and `p > cutoff` must still part them.
+        return np.where(middle < above, middle, below)
+
+    def _best(self, method: str) -> tuple[float, float, float]:
+        """The best cutoff, with its sensitivity and specificity."""
+        ranking = self._ranking
+        # Whole numbers keep ties exact. Cutting below every score is never better than cutting above.
+        missed = ranking.cases_below[1:] * self.n_controls
+        false_alarms = (self.n_controls - ranking.controls_below[1:]) * self.n_cases
+        youden = choice("method", method, ("youden", "closest_topleft")) == "youden"
+        best = int((missed + false_alarms if youden else np.hypot(missed, false_alarms)).argmin())
+        cutoff = np.append(self._midpoints(), ranking.scores[-1])[best]
+        return float(cutoff), float(ranking.sensitivity[best + 1]), float(ranking.specificity[best + 1])
+
+    def best_cutoff(self, method: str = "youden") -> float:
+        """The cutoff for `threshold` with the largest sensitivity plus specificity; the lowest, if several.
+
+        `method="closest_topleft"` takes the one nearest the perfect corner instead.
+        """
+        return self._best(method)[0]
+
+    def ci(self, conf_level: float = 0.95) -> tuple[float, float]:
+        """DeLong's confidence interval for the area under the curve."""
+        if not isinstance(conf_level, float) or not 0 < conf_level < 1:
+            raise ArgumentError(f"conf_level must lie between 0 and 1, not {conf_level!r}.")
+        margin = NormalDist().inv_cdf((1 + conf_level) / 2) * np.sqrt(self._ranking.auc_variance)
+        low, high = np.clip([self.auc - margin, self.auc + margin], 0, 1)
+        return float(low), float(high)
+
+    def plot(
+        self, ax: "Axes | None" = None, *, label: str | None = None, best: bool = True, **line: Any
+    ) -> "Axes":
+        """Draw the curve and mark the best cutoff. Pass the same `ax` and a `label` each to compare models.
+
+        Other keywords, such as `color`, go to matplotlib's `plot`.
+        """
+        point = self._best("youden") if best else None
+        return draw_roc(self._ranking, level_label(self.positive), point, ax, label, line)
+
+    def _report(self) -> Report:
+        cutoff, sensitivity, specificity = self._best("youden")
+        low, high = self.ci()
+        interval = "" if np.isnan(low) else f"95% CI {low:.4f} to {high:.4f} (DeLong)"
+        figures = [
+            ("Area under the curve", f"{self.auc:.4f}", interval),
+            (
+                "Best cutoff (Youden)",
+                f"{cutoff:.4g}",
+                f"sensitivity {percent(sensitivity)}, specificity {percent(specificity)}",
+            ),
+            (
+                "Rows",
+                f"{self.n_cases + self.n_controls:,}",
+                f"{self.n_cases:,} positive, {self.n_controls:,} negative",
+            ),
+        ]
+        notes = left_out(self.n_missing)
+        if self.auc < 0.5:
+            notes.append("The area is under 0.5: p tends to be lower for the positive class.")
+        if not self._on_probabilities:
+            notes.append("p does not hold probabilities, so neither do the cutoffs.")
+        return Report(f"ROC curve (positive class: {level_label(self.positive)})", [], [], figures, notes)
+
+    def __str__(self) -> str:
+        return self._report().text()
+
+    def _repr_html_(self) -> str:
+        return self._report().html()
+
+
+def roc(truth: Any, p: Any, positive: Any = None) -> Roc:
+    """The ROC curve of `p`, a probability or other score that is higher for the positive class.
+
+    That class is `positive`, else the one that the fit models, else the truth's second level. The direction
+    is never flipped to raise the area. Rows with a missing value are left out and counted.
+    """
+    truth, p = paired(truth=truth, p=p)
+    actual, scores = encode(truth, "truth"), numbers_in(p, "p")
+    if np.isinf(scores).any():
+        raise DataError("p holds infinite values, which have no cutoff between them. Pass probabilities.")
+    complete = (actual.codes >= 0) & ~np.isnan(scores)
+    if not complete.any():
+        raise DataError("No row has both a truth and a p.")
+    labels = Labels.of(actual, cross_count(actual)[1:])
+    if len(labels.seen) == 1:
+        raise _needs_both(labels.seen)
+    matching = two_classes(labels, classes_of(p), positive)
+    place = 1 if positive is None else position_of(positive, matching.classes)
+    is_case = (np.array(positions(actual.levels, matching.truth)) == place)[actual.codes]
+    cases, controls = scores.compress(complete & is_case), scores.compress(complete & ~is_case)
+    if not (len(cases) and len(controls)):
+        raise _needs_both([matching.classes[place if len(cases) else 1 - place]])
+    ranking = Ranking.of(cases, controls)
+    on_probabilities = ranking.scores[0] >= 0 and ranking.scores[-1] <= 1 and not is_link_scale(p)
+    n_missing = len(scores) - len(cases) - len(controls)
+    return Roc(
+        ranking.auc, matching.classes[place], len(cases), len(controls), n_missing, ranking, on_probabilities
+    )
+
+
+def _needs_both(classes: list[Any]) -> DataError:
+    return DataError(f"A ROC curve needs rows of both classes, but every complete row is {listing(classes)}.")
