@@ -1,6 +1,6 @@
 """R's factors as pandas categoricals."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 
 import numpy as np
@@ -45,25 +45,38 @@ def _as_series(x: Any) -> "pd.Series[Any]":
     return x if isinstance(x, pd.Series) else pd.Series(x)
 
 
-def factor(
-    x: Any, levels: Sequence[Any] | None = None, labels: Sequence[Any] | None = None, ordered: bool = False
-) -> "pd.Series[Any]":
-    """R's `factor`: a categorical Series whose levels are in R's order. Values outside `levels` go missing."""
-    series = _as_series(x)
-    codes, seen = pd.factorize(series, sort=isinstance(series.dtype, pd.CategoricalDtype))
-    if levels is not None:
-        wanted = list(levels)
-    else:
-        wanted = list(seen) if isinstance(series.dtype, pd.CategoricalDtype) else sort_levels(seen)
-    # R matches values to levels by their text, so 1, 1.0 and "1" are one level.
-    position = {_match_key(level): place for place, level in enumerate(wanted)}
-    if levels is not None and len(position) < len(wanted):
-        raise ArgumentError(f"levels holds a value twice: {listing(wanted)}.")
-    names = wanted if labels is None else list(labels)
-    if isinstance(labels, str) or len(names) != len(wanted):
+def _level_names(wanted: list[Any], labels: Sequence[Any] | None) -> list[Any]:
+    if labels is None:
+        return wanted
+    if isinstance(labels, Mapping):
+        raise ArgumentError("labels must be a list in the order of levels. Pass the dict's keys as levels.")
+    if isinstance(labels, str):
+        # R numbers a single label: L1, L2, ...
+        return [labels] if len(wanted) == 1 else [f"{labels}{place + 1}" for place in range(len(wanted))]
+    names = list(labels)
+    if len(names) != len(wanted):
         raise ArgumentError(
             f"labels needs one value for each of the {len(wanted)} levels ({listing(wanted)})."
         )
+    return names
+
+
+def factor(
+    x: Any, levels: Sequence[Any] | None = None, labels: Sequence[Any] | None = None, ordered: bool = False
+) -> "pd.Series[Any]":
+    """R's `factor`: a categorical Series with levels in R's order. Values outside `levels` go missing."""
+    series = _as_series(x)
+    codes, seen = pd.factorize(series, sort=isinstance(series.dtype, pd.CategoricalDtype))
+    if levels is not None:
+        wanted = [levels] if isinstance(levels, str) else list(levels)
+    else:
+        wanted = list(seen) if isinstance(series.dtype, pd.CategoricalDtype) else sort_levels(seen)
+    # R matches values to levels by their text, so 1, 1.0 and "1" are one level, as are 0.3 and 0.1 + 0.2.
+    by_key = {_match_key(level): level for level in reversed(wanted)}
+    if levels is not None and len(by_key) < len(wanted):
+        raise ArgumentError(f"levels holds a value twice: {listing(wanted)}.")
+    position = {key: place for place, key in enumerate(reversed(by_key))}
+    names = _level_names(list(reversed(by_key.values())), labels)
     merged, categories = pd.factorize(pd.Index(names))
     recode = np.array([*(position.get(_match_key(value), -1) for value in seen), -1])
     values = pd.Categorical.from_codes(np.append(merged, -1)[recode][codes], categories, ordered=ordered)

@@ -10,6 +10,12 @@ def _significant(value: float, digits: int) -> tuple[int, int]:
     return int(exponent), max(len(mantissa.replace(".", "").rstrip("0")), 1)
 
 
+def _whole_digits(value: float, power: int, digits: int) -> int:
+    """Digits before the point. Rounding 99999 to 1e+05 raises its power, but it is written with five."""
+    short = 0 < power <= 22 and abs(value) < 10.0**power - 0.5 / 10 ** max(digits - power, 0)
+    return max(power + 1 - short, 1)
+
+
 def _special(value: float) -> str:
     return "NA" if math.isnan(value) else "Inf" if value > 0 else "-Inf"
 
@@ -17,20 +23,23 @@ def _special(value: float) -> str:
 def format_numbers(values: Iterable[float], digits: int = 7, nsmall: int = 0) -> list[str]:
     """R's `format` of a vector: one notation, one count of decimals and one width for all."""
     numbers = [float(value) + 0.0 for value in values]
-    finite = [(value < 0, *_significant(value, digits)) for value in numbers if math.isfinite(value)]
-    spec = ""
+    finite = [(value, *_significant(value, digits)) for value in numbers if math.isfinite(value)]
+    spec, least_width = "", 0
     if finite:
         decimals = max(0, *(needed - power - 1 for _, power, needed in finite))
-        whole = max(negative + max(power + 1, 1) for negative, power, _ in finite)
+        whole = max((value < 0) + _whole_digits(value, power, digits) for value, power, _ in finite)
         mantissa = max(needed for _, _, needed in finite) - 1
         exponent = 5 if any(abs(power) >= 100 for _, power, _ in finite) else 4
         fixed_width = whole + (decimals and decimals + 1)
         scientific_width = (
-            any(negative for negative, _, _ in finite) + 1 + (mantissa and mantissa + 1) + exponent
+            any(value < 0 for value, _, _ in finite) + 1 + (mantissa and mantissa + 1) + exponent
         )
-        spec = f".{max(decimals, nsmall)}f" if fixed_width <= scientific_width else f".{mantissa}e"
+        if fixed_width <= scientific_width:
+            spec = f".{max(decimals, nsmall)}f"
+        else:
+            spec, least_width = f".{mantissa}e", scientific_width
     texts = [format(value, spec) if math.isfinite(value) else _special(value) for value in numbers]
-    width = max(map(len, texts), default=0)
+    width = max([least_width, *map(len, texts)])
     return [text.rjust(width) for text in texts]
 
 

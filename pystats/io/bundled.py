@@ -25,9 +25,12 @@ def _table(name: str) -> pd.DataFrame:
         for column, kind in entry["columns"].items()
     }
     with (files("pystats_data") / f"{name}.csv").open("rb") as file:
-        # pandas' default parser can miss a double's last bit.
-        frame = pd.read_csv(file, index_col=0 if entry["row_names"] else None, float_precision="round_trip")
-    return frame.astype(types)
+        # Python converts the text, since the CSV parser of older pandas can miss a double's last bit.
+        frame = pd.read_csv(file, index_col=0 if entry["row_names"] else None, dtype=object)
+    level_types = {
+        column: type(kind[0]) for column, kind in entry["columns"].items() if isinstance(kind, list)
+    }
+    return frame.astype(level_types).astype(types)
 
 
 def data(name: str | None = None) -> pd.DataFrame:

@@ -32,7 +32,7 @@ def members(codes: Ints, count: int) -> list[Ints]:
     if count <= 8:
         return [(codes == code).nonzero()[0] for code in range(count)]
     # NumPy sorts narrow integers by radix.
-    order = codes.astype(np.min_scalar_type(-count)).argsort(kind="stable")
+    order: Ints = codes.astype(np.min_scalar_type(-count)).argsort(kind="stable")
     return np.split(order, np.bincount(np.add(codes, 1, dtype=np.intp), minlength=count + 1).cumsum()[:-1])[
         1:
     ]
@@ -58,6 +58,7 @@ def quantile_bins(values: Floats, probs: Floats) -> tuple[Ints, int]:
     part = (rank % 1)[between]
     below[between] = (1 - part) * below[between] + part * above[between]
     edges = np.unique(below)
+    codes: Ints
     if len(edges) <= 16:
         codes = np.zeros(len(values), dtype=np.int8)
         for edge in edges[1:-1]:

@@ -1,6 +1,7 @@
 """Checks of the numbers that draws and splits are given."""
 
 import math
+from contextlib import suppress
 from numbers import Real
 from typing import Any
 
@@ -15,10 +16,11 @@ INT_MAX = 2**31 - 1
 
 def number(argument: str, value: Any) -> float:
     """One finite number."""
-    if isinstance(value, bool) or not isinstance(value, Real) or not -1e300 < float(value) < 1e300:
-        shown = repr(value) if value is None or np.isscalar(value) else type(value).__name__
-        raise ArgumentError(f"{argument} must be one finite number, not {shown}.")
-    return float(value)
+    with suppress(OverflowError):
+        if isinstance(value, Real) and not isinstance(value, bool) and math.isfinite(value):
+            return float(value)
+    shown = repr(value) if value is None or np.isscalar(value) else type(value).__name__
+    raise ArgumentError(f"{argument} must be one finite number, not {shown}.")
 
 
 def whole_number(argument: str, value: Any, least: int = 0, most: int = INT_MAX) -> int:

@@ -20,9 +20,8 @@ def _shift_and_stretch(
         values *= stretch
         values += start
         return values
-    start, stretch, valid, random = (np.broadcast_to(part, n) for part in (start, stretch, valid, random))
-    values = start.copy()
-    values[random] += stretch[random] * draw(int(random.sum()))
+    values, random = np.broadcast_to(start, n).copy(), np.broadcast_to(random, n)
+    values[random] += np.broadcast_to(stretch, n)[random] * draw(int(random.sum()))
     return nan_where_invalid(values, valid)
 
 

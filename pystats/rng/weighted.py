@@ -1,5 +1,7 @@
 """Positions drawn with unequal probabilities, by the method that R picks for each case."""
 
+import math
+
 import numpy as np
 
 from pystats.base.arrays import Floats
@@ -36,7 +38,7 @@ def _heapsort_descending(weights: list[float]) -> list[int]:
 def _likeliest_first(prob: Floats) -> Positions:
     order = np.argsort(-prob)
     ranked = prob[order]
-    tied = ((ranked[1:] == ranked[:-1]) & (ranked[1:] > 0)).any()
+    tied = (ranked[1:] == ranked[:-1]).any()
     return np.array(_heapsort_descending(prob.tolist())) if tied else order
 
 
@@ -73,23 +75,43 @@ def _by_alias(stream: Stream, prob: Floats, size: int) -> Positions:
     return np.where(points < share[cells] + cells, cells, alias[cells])
 
 
+def _locate_quickly(blocks: Floats, block_totals: Floats, target: float) -> int | None:
+    """The first item whose running total reaches the target, or None if rounding could decide it."""
+    ends = block_totals.cumsum()
+    block = min(int(ends.searchsorted(target)), len(ends) - 1)
+    rest = target - (ends[block - 1] if block else 0.0)
+    totals = blocks[block].cumsum()
+    place = int(totals.searchsorted(rest))
+    doubt = 4 * blocks.size * math.ulp(ends[-1])
+    if (
+        place == len(totals)
+        or min(totals[place] - rest, rest - (totals[place - 1] if place else 0.0)) <= doubt
+    ):
+        return None
+    return block * len(totals) + place
+
+
 def _one_by_one(stream: Stream, prob: Floats, size: int) -> Positions:
-    """Invert the running total of the items still left, summed afresh as R does so that it rounds alike."""
+    """Invert the running total of the items still left. A drawn item keeps its place with no mass."""
     order = _likeliest_first(prob)
-    left = prob[order]
-    # totals[i] is the mass before item i. A drawn item keeps its place with no mass.
-    totals = np.concatenate([[0.0], left.cumsum()])
-    drawn = np.empty(size, dtype=np.int64)
+    side = math.isqrt(len(prob)) + 1
+    left = np.zeros(side * side)
+    left[: len(prob)] = prob[order]
+    blocks = left.reshape(side, side)
+    block_totals = blocks.sum(axis=1)
+    undrawn = np.ones(len(prob), dtype=bool)
+    drawn = []
     mass = 1.0
-    for done, uniform in enumerate(progress(stream.uniforms(size).tolist(), "Sampling", size)):
-        place = int(totals[1:].searchsorted(mass * uniform))
-        if place == len(left) or not left[place]:
-            place = int(np.setdiff1d(np.arange(len(left)), drawn[:done])[-1 if mass > 0 else 0])
-        drawn[done] = place
+    for uniform in progress(stream.uniforms(size).tolist(), "Sampling", size):
+        place = _locate_quickly(blocks, block_totals, mass * uniform)
+        if place is None:
+            # Add item by item, as R does.
+            places = undrawn.nonzero()[0]
+            place = int(places[left[places[:-1]].cumsum().searchsorted(mass * uniform)])
+        drawn.append(place)
         mass -= left[place]
-        left[place] = totals[place]
-        left[place:].cumsum(out=totals[place + 1 :])
-        left[place] = 0
+        left[place], undrawn[place] = 0, False
+        block_totals[place // side] = blocks[place // side].sum()
     return order[drawn]
 
 
