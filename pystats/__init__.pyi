@@ -20,6 +20,7 @@ from .families import binomial as binomial
 from .families import gaussian as gaussian
 from .families import inverse_gaussian as inverse_gaussian
 from .families import poisson as poisson
+from .families import power as power
 from .families import quasi as quasi
 from .families import quasibinomial as quasibinomial
 from .families import quasipoisson as quasipoisson

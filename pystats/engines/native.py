@@ -1,0 +1,31 @@
+"""Choosing between the two engines that need no R."""
+
+from pystats.engines.fast import fisher_scoring
+from pystats.engines.problem import Control, Problem, Solution
+from pystats.errors import warn
+
+ENGINES = ("auto", "statsmodels", "fast", "r")
+# Up to this many cells in the model matrix, statsmodels answers within about 30 ms.
+_COURSEWORK_CELLS = 200_000
+
+
+def solve_natively(problem: Problem, control: Control, engine: str) -> tuple[Solution, str]:
+    """The solution, and the engine that it came from."""
+    # The fast engine always runs: it finds the aliased columns, and shows whether statsmodels kept to R's path.
+    reference = fisher_scoring(problem, control)
+    rows, width = problem.shape
+    eventful = reference.troubles or reference.reaches_limit
+    if engine == "fast" or (engine == "auto" and (eventful or rows * width > _COURSEWORK_CELLS)):
+        return reference, "fast"
+
+    from pystats.engines.statsmodels import fit_statsmodels
+
+    if found := fit_statsmodels(problem, control, reference):
+        return found, "statsmodels"
+    if engine == "statsmodels":
+        cause = "R shortens its steps" if reference.troubles else "separation, or nearly dependent columns"
+        warn(
+            f"statsmodels cannot follow R's path on this model ({cause}), and would give other numbers. "
+            'These are R\'s numbers, from the "fast" engine.'
+        )
+    return reference, "fast"

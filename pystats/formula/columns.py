@@ -1,0 +1,61 @@
+"""A pandas column as the value that R would hold."""
+
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from pystats.base.factors import level_label
+from pystats.base.hints import listing
+from pystats.errors import DataError
+from pystats.formula.values import Factor, Numeric, Value
+
+_KINDS: dict[str, Any] = {"f": "double", "i": "integer", "u": "integer", "b": "logical"}
+_INFERRED: dict[str, Any] = {
+    **dict.fromkeys(["floating", "mixed-integer-float", "decimal"], "double"),
+    **dict.fromkeys(["integer", "integer-na"], "integer"),
+    **dict.fromkeys(["boolean", "empty"], "logical"),
+}
+_SECONDS_IN_A_DAY = 86_400
+
+
+def value_of(column: "pd.Series[Any]", name: str) -> Value:
+    """Doubles are not copied. As in R, times count seconds and dates count days, both from 1970."""
+    dtype = column.dtype
+    if isinstance(dtype, np.dtype) and dtype.kind in _KINDS:
+        return Numeric(np.asarray(column.values, dtype=float), _KINDS[dtype.kind])
+    if isinstance(dtype, pd.CategoricalDtype):
+        return _factor(column, name)
+    inferred = pd.api.types.infer_dtype(column, skipna=True)
+    if dtype.kind in _KINDS or inferred in _INFERRED:
+        kind = _KINDS.get(dtype.kind) or _INFERRED[inferred]
+        return Numeric(column.to_numpy(dtype=float, na_value=np.nan), kind)
+    if inferred == "string":
+        codes, levels = column.factorize()
+        return Factor(codes, levels.tolist(), "text")
+    if inferred in ("timedelta", "timedelta64"):
+        return Numeric(pd.to_timedelta(column).dt.total_seconds().to_numpy(dtype=float, na_value=np.nan))
+    if inferred in ("date", "datetime", "datetime64"):
+        since = pd.to_datetime(column, utc=True) - pd.Timestamp(0, tz="UTC")
+        seconds = since.dt.total_seconds().to_numpy(dtype=float, na_value=np.nan)
+        return Numeric(seconds / _SECONDS_IN_A_DAY if inferred == "date" else seconds)
+    if isinstance(dtype, pd.ArrowDtype) and str(dtype).startswith("dictionary"):
+        return value_of(column.astype(object), name)
+    if column.isna().all():
+        return Numeric(np.full(len(column), np.nan), "logical")
+    examples = {type(value).__name__: value for value in column.dropna()}
+    raise DataError(
+        f"Column {name!r} holds values of type {' and '.join(examples)} ({listing(examples.values())}). "
+        "A model needs all numbers, all text or all logicals: convert it first."
+    )
+
+
+def _factor(column: "pd.Series[Any]", name: str) -> Factor:
+    categorical: Any = column.array
+    originals = categorical.categories.tolist()
+    levels = [level if type(level) is str else level_label(level) for level in originals]
+    if len(set(levels)) < len(levels):
+        raise DataError(
+            f"Column {name!r} has different categories that are spelled alike: {listing(levels)}."
+        )
+    return Factor(categorical.codes, levels, "ordered" if categorical.ordered else "factor", originals)

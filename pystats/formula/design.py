@@ -1,0 +1,201 @@
+"""What was learned from the training data, and how it turns variables into the model's columns."""
+
+import math
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from functools import cached_property
+from itertools import product
+from typing import Any, Literal
+
+import numpy as np
+
+from pystats.base.arrays import Floats, Ints
+from pystats.errors import DataError
+from pystats.formula.bases import orthogonal_polynomials, orthogonal_recurrence
+from pystats.formula.matrix import Indicators, ModelMatrix, Product
+from pystats.formula.terms import MAX_COLUMNS, Terms
+from pystats.formula.values import Factor, Matrix, Value, numbers
+
+_MOST_ORDERED_LEVELS = 95
+# Dummies are held as codes from this many columns and cells on; below it, writing them out is quicker.
+_SPARSE_COLUMNS, _SPARSE_CELLS = 6, 40_000
+
+
+@dataclass(frozen=True)
+class Variable:
+    """One expression of the formula, as the training data showed it."""
+
+    kind: Literal["numeric", "logical", "factor", "ordered"]
+    levels: Sequence[str] = ()
+    headings: Sequence[str] = ("",)
+    """What each of a numeric variable's columns adds to its name."""
+    learned: Mapping[str, Any] = field(default_factory=dict)
+    """Arguments that make `poly` and its like repeat on new data what they did in training."""
+
+    def suffixes(self, contrasts: bool) -> Sequence[str]:
+        if self.kind == "numeric":
+            return self.headings if len(self.headings) > 1 else ("",)
+        if contrasts and self.kind == "ordered":
+            return [".L", ".Q", ".C", *(f"^{order}" for order in range(4, len(self.levels)))][
+                : len(self.levels) - 1
+            ]
+        return self.levels[contrasts:]
+
+    def coding(self, contrasts: bool) -> Floats:
+        """A row for each of the variable's columns, holding its value at each level."""
+        count = len(self.levels)
+        if not (contrasts and self.kind == "ordered"):
+            return np.eye(count)[contrasts:]
+        scores = np.arange(count) - (count - 1) / 2
+        return orthogonal_polynomials(scores, *orthogonal_recurrence(scores, count - 1))
+
+
+@dataclass(frozen=True, eq=False)
+class Design:
+    terms: Terms
+    variables: tuple[Variable, ...]
+    """One for each of `terms.variables`."""
+    whole_column: tuple[str, ...] = ()
+    """The calls whose value in one row depended on the other rows."""
+
+    @cached_property
+    def contrasts(self) -> list[list[bool]]:
+        """For each member of each term, whether a factor there leaves out a level.
+
+        It does when the term without it lies inside an earlier term, which already covers that level.
+        """
+        earlier: set[frozenset[int]] = {frozenset()}
+        needs_intercept = not self.terms.intercept
+        coded = []
+        for term in self.terms.members:
+            whole, row = frozenset(term), []
+            for member in term:
+                is_factor = self.variables[member].kind != "numeric"
+                margin = whole - {member}
+                covered = is_factor and (margin in earlier or any(margin <= other for other in earlier))
+                if is_factor and needs_intercept:
+                    covered = needs_intercept = False  # The first factor stands in for the intercept.
+                row.append(covered)
+            earlier.add(whole)
+            coded.append(row)
+        return coded
+
+    @cached_property
+    def _suffixes(self) -> list[list[Sequence[str]]]:
+        return [
+            [self.variables[member].suffixes(flag) for member, flag in zip(term, flags, strict=True)]
+            for term, flags in zip(self.terms.members, self.contrasts, strict=True)
+        ]
+
+    @cached_property
+    def widths(self) -> list[int]:
+        """How many columns each term has."""
+        return [math.prod(map(len, suffixes)) for suffixes in self._suffixes]
+
+    @cached_property
+    def assign(self) -> Ints:
+        """For each column, its term counted from 1; the intercept is 0."""
+        return np.repeat(np.arange(len(self.widths) + 1), [int(self.terms.intercept), *self.widths])
+
+    @cached_property
+    def names(self) -> list[str]:
+        names = ["(Intercept)"] * self.terms.intercept
+        for term, suffixes in zip(self.terms.members, self._suffixes, strict=True):
+            labels = [self.terms.variable_labels[member] for member in term]
+            parts = [[label + end for end in ends] for label, ends in zip(labels, suffixes, strict=True)]
+            names += [":".join(mix) for mix in _first_fastest(parts)]
+        return names
+
+    def check_size(self) -> None:
+        if (width := sum(self.widths) + self.terms.intercept) > MAX_COLUMNS:
+            columns, label = max(zip(self.widths, self.terms.labels, strict=True))
+            raise DataError(
+                f"The model would have {width:,} columns; the limit is {MAX_COLUMNS:,}. "
+                f"The term {label} alone makes {columns:,}. If it is an ID, leave it out."
+            )
+        for place in self.terms.used:
+            variable = self.variables[place]
+            if variable.kind == "ordered" and len(variable.levels) > _MOST_ORDERED_LEVELS:
+                raise DataError(
+                    f"{self.terms.variable_labels[place]} is ordered and has {len(variable.levels)} levels; "
+                    f"polynomial contrasts allow {_MOST_ORDERED_LEVELS}. Make it numeric or unordered."
+                )
+
+    def matrix(self, values: Mapping[int, Value] | Sequence[Value], rows: int) -> ModelMatrix:
+        """The model matrix of complete rows whose factors already have this design's levels."""
+        products = [Product()] * self.terms.intercept
+        positions = [0] * self.terms.intercept
+        groups: list[Indicators] = []
+        start = len(products)
+        for term, flags, width in zip(self.terms.members, self.contrasts, self.widths, strict=True):
+            members = [
+                (self.variables[member], values[member], flag)
+                for member, flag in zip(term, flags, strict=True)
+            ]
+            dummies = math.prod(len(v.levels) - flag for v, _, flag in members if v.kind != "numeric")
+            polynomial = any(v.kind == "ordered" and flag for v, _, flag in members)
+            if dummies >= _SPARSE_COLUMNS and rows * dummies >= _SPARSE_CELLS and not polynomial:
+                groups += _indicators(members, start, width)
+            else:
+                products += _products(members)
+                positions += range(start, start + width)
+            start += width
+        return ModelMatrix(rows, start, tuple(products), np.array(positions, dtype=np.intp), tuple(groups))
+
+
+_Member = tuple[Variable, Value, bool]
+
+
+def _first_fastest(choices: Sequence[Sequence[Any]]) -> list[tuple[Any, ...]]:
+    """Every combination, in the order of R's interaction columns."""
+    return [mix[::-1] for mix in product(*choices[::-1])]
+
+
+def _codes(value: Value) -> Ints:
+    return value.codes if isinstance(value, Factor) else numbers(value).astype(np.int8)
+
+
+def _vectors(value: Value) -> list[Floats]:
+    return list(value.values) if isinstance(value, Matrix) else [numbers(value)]
+
+
+def _products(members: list[_Member]) -> list[Product]:
+    choices: list[Sequence[Any]] = []
+    for variable, value, contrasts in members:
+        if variable.kind == "numeric":
+            choices.append(_vectors(value))
+        else:
+            codes = _codes(value)
+            choices.append([(codes, table) for table in variable.coding(contrasts)])
+    return [
+        Product(
+            tuple([part for part in mix if not isinstance(part, tuple)]),
+            tuple([part for part in mix if isinstance(part, tuple)]),
+        )
+        for mix in _first_fastest(choices)
+    ]
+
+
+def _indicators(members: list[_Member], start: int, width: int) -> list[Indicators]:
+    """One group of dummies for each combination of the term's numeric columns."""
+    shape = [len(variable.suffixes(contrasts)) for variable, _, contrasts in members]
+    grid = np.arange(start, start + width).reshape(shape, order="F")
+    cells, stride = np.zeros(len(members[0][1]), dtype=np.intp), 1
+    left_out = np.zeros(len(cells), dtype=bool)
+    choices: list[Sequence[tuple[Any, Floats | None]]] = []
+    for (variable, value, contrasts), size in zip(members, shape, strict=True):
+        if variable.kind == "numeric":
+            choices.append(list(enumerate(_vectors(value))))
+            continue
+        choices.append([(slice(None), None)])
+        columns = _codes(value).astype(np.intp) - contrasts
+        left_out |= columns < 0
+        cells += columns * stride
+        stride *= size
+    cells[left_out] = stride
+    groups = []
+    for mix in product(*choices):
+        vectors = [vector for _, vector in mix if vector is not None]
+        multiplier = math.prod(vectors[1:], start=vectors[0]) if vectors else None
+        groups.append(Indicators(cells, grid[tuple(axis for axis, _ in mix)].ravel(order="F"), multiplier))
+    return groups

@@ -1,0 +1,183 @@
+"""R's model frame: the formula's variables on the rows that a model uses."""
+
+import math
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from pystats.base.arrays import Bools, Floats, Ints
+from pystats.base.hints import listing
+from pystats.errors import ArgumentError, DataError
+from pystats.formula.columns import value_of
+from pystats.formula.design import Design
+from pystats.formula.evaluate import Evaluator, aligned
+from pystats.formula.learn import learn_design
+from pystats.formula.matrix import ModelMatrix
+from pystats.formula.parser import parse_expression
+from pystats.formula.syntax import Name, Node
+from pystats.formula.terms import Terms
+from pystats.formula.values import Factor, Matrix, Numeric, Value, ValueProblem, is_missing, numbers
+
+
+@dataclass(frozen=True, eq=False)
+class RowOptions:
+    """The arguments that choose and weigh rows. Each of the first three is an array, R text or None."""
+
+    weights: Any = None
+    subset: Any = None
+    offset: Any = None
+    na_action: str = "omit"
+    env: Mapping[str, Any] = field(default_factory=dict)
+
+    def expression(self, argument: str, columns: Any) -> Node | None:
+        """The argument's tree, where it was given as text. A column's name needs no backticks."""
+        given = getattr(self, argument)
+        if not isinstance(given, str):
+            return None
+        return Name(given) if given in columns else parse_expression(given)
+
+
+@dataclass(frozen=True, eq=False)
+class CompleteRows:
+    """The variables on the rows that pass `subset` and have no missing value."""
+
+    values: tuple[Value, ...]
+    weights: Floats | None
+    offset: Floats | None
+    kept: Ints | None
+    """The rows' positions in the data; None when all are kept."""
+    omitted: Ints
+    """The positions of the rows left out for a missing value."""
+    whole_column: tuple[str, ...]
+
+    def __len__(self) -> int:
+        return len(self.values[0])
+
+
+@dataclass(frozen=True, eq=False)
+class ModelFrame:
+    design: Design
+    rows: CompleteRows
+    """Its factors have the design's levels."""
+    data_index: pd.Index
+
+    @property
+    def response(self) -> Value:
+        return self.rows.values[0]
+
+    @cached_property
+    def index(self) -> pd.Index:
+        """The labels of the rows used."""
+        return self.data_index if self.rows.kept is None else self.data_index[self.rows.kept]
+
+    @cached_property
+    def matrix(self) -> ModelMatrix:
+        return self.design.matrix(self.rows.values, len(self.rows))
+
+
+def model_frame(terms: Terms, data: pd.DataFrame, options: RowOptions) -> ModelFrame:
+    if not len(data.index):
+        raise DataError("The data has no rows.")
+    rows = complete_rows(terms, data, options)
+    design, values = learn_design(terms, rows.values, rows.whole_column)
+    return ModelFrame(design, replace(rows, values=values), data.index)
+
+
+def complete_rows(
+    terms: Terms, data: pd.DataFrame, options: RowOptions, partial: bool = False
+) -> CompleteRows:
+    """As in R, variables are computed on whole columns, before any row is left out."""
+    evaluator = Evaluator(data, options.env, partial=partial)
+    values = [evaluator.column(node) for node in terms.variables]
+    extras = {name: row_argument(name, options, evaluator) for name in ("weights", "offset", "subset")}
+    subset = extras.pop("subset")
+    named = [
+        *zip(terms.variable_labels, values, strict=True),
+        *((k, v) for k, v in extras.items() if v is not None),
+    ]
+    flawed = [(label, value) for label, value in named if not _is_clean(value)]
+    kept, omitted = None, np.empty(0, dtype=np.intp)
+    if flawed or subset is not None:
+        kept, omitted = _choose_rows(flawed, subset, len(data), options.na_action, partial)
+        in_model = {terms.variable_labels[place] for place in (0, *terms.used, *terms.offsets)} | set(extras)
+        _refuse_infinite(
+            [(label, value.take(kept)) for label, value in flawed if label in in_model], data.index[kept]
+        )
+        if len(kept) == len(data):
+            kept = None
+    if kept is not None:
+        values = [value.take(kept) for value in values]
+        extras = {name: None if value is None else value.take(kept) for name, value in extras.items()}
+    weights = None if extras["weights"] is None else extras["weights"].values
+    if weights is not None and (weights < 0).any():
+        raise DataError(f"Weights cannot be negative, but one is {weights.min():g}.")
+    offset = total_offset([*(values[place] for place in terms.offsets), extras["offset"]])
+    return CompleteRows(tuple(values), weights, offset, kept, omitted, tuple(evaluator.whole_column))
+
+
+def row_argument(argument: str, options: RowOptions, evaluator: Evaluator) -> Numeric | None:
+    """`weights`, `subset` or `offset`, for every row of the data."""
+    given, data = getattr(options, argument), evaluator.data
+    if given is None:
+        return None
+    if (node := options.expression(argument, data.columns)) is not None:
+        value = evaluator.column(node)
+    else:
+        value = value_of(aligned(given, data, argument), argument)
+    if argument == "subset" and (not isinstance(value, Numeric) or value.kind != "logical"):
+        raise ArgumentError(
+            'subset must be logical, such as "Year < 2005" or a mask. Row numbers could count from 0 '
+            "or from 1, so pass data.iloc[rows] as the data instead."
+        )
+    if len(value) != len(data):
+        raise DataError(f"{argument} has {len(value):,} values, but the data has {len(data):,} rows.")
+    try:
+        return Numeric(numbers(value))
+    except ValueProblem as problem:
+        raise DataError(f"Cannot use {argument}: {problem}.") from None
+
+
+def total_offset(parts: Sequence[Value | None]) -> Floats | None:
+    given = [numbers(part) for part in parts if part is not None]
+    return sum(given[1:], start=given[0]) if given else None
+
+
+def _is_clean(value: Value) -> bool:
+    """A quick proof that nothing is missing or infinite."""
+    if isinstance(value, Factor):
+        return not len(value) or bool(value.codes.min() >= 0)
+    return math.isfinite(np.einsum("i->", value.values.ravel()))
+
+
+def _choose_rows(
+    flawed: list[tuple[str, Value]], subset: Numeric | None, count: int, na_action: str, partial: bool
+) -> tuple[Ints, Ints]:
+    chosen: Bools = np.ones(count, dtype=bool) if subset is None else subset.values != 0
+    # R turns a row whose subset is NA into a row of NAs.
+    checked = flawed if subset is None else [*flawed, ("subset", subset)]
+    gaps = {label: is_missing(value) & chosen for label, value in checked}
+    incomplete = np.logical_or.reduce(list(gaps.values()))
+    kept = np.flatnonzero(chosen & ~incomplete)
+    if (na_action == "fail" and incomplete.any()) or not (len(kept) or partial):
+        if not chosen.any():
+            raise DataError("subset leaves no rows.")
+        counts = sorted(((int(gap.sum()), label) for label, gap in gaps.items() if gap.any()), reverse=True)
+        where = ", ".join(f"{label} ({missing:,} of {chosen.sum():,})" for missing, label in counts[:6])
+        lead = 'na_action is "fail"' if len(kept) else "No row is complete"
+        raise DataError(f"{lead}, and values are missing in {where}. Fill them in, or leave that column out.")
+    return kept, np.flatnonzero(incomplete)
+
+
+def _refuse_infinite(values: list[tuple[str, Value]], index: pd.Index) -> None:
+    for label, value in values:
+        if (
+            isinstance(value, Numeric | Matrix)
+            and (bad := np.isinf(np.atleast_2d(value.values)).any(axis=0)).any()
+        ):
+            raise DataError(
+                f"{label} is infinite in rows {listing(index[bad], 4)}. Leave those rows out, or recode them."
+            )

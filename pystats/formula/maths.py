@@ -1,0 +1,193 @@
+"""The numeric functions that a formula may call. Parameters stand in R's order, under R's names."""
+
+from collections.abc import Callable
+from functools import reduce
+from typing import Any
+
+import numpy as np
+
+from pystats.base.arrays import Floats
+from pystats.errors import warn
+from pystats.formula.values import (
+    Factor,
+    Matrix,
+    Numeric,
+    Value,
+    ValueProblem,
+    as_labelled,
+    common_length,
+    is_missing,
+    labels_of,
+    logical,
+    numbers,
+    scalar,
+    text,
+)
+
+
+def elementwise(function: Callable[[Floats], Floats]) -> Callable[[Value], Value]:
+    def apply(x: Value) -> Value:
+        given = x.values if isinstance(x, Matrix) else numbers(x)
+        result = function(given)
+        if lost := np.count_nonzero(np.isnan(result)) - np.count_nonzero(np.isnan(given)):
+            warn(f"NaNs produced: {lost:,} values are outside a function's domain, and count as missing.")
+        return Matrix(result, x.names) if isinstance(x, Matrix) else Numeric(result)
+
+    return apply
+
+
+def absolute(x: Value) -> Value:
+    if isinstance(x, Numeric) and x.kind != "double":
+        return Numeric(np.abs(x.values), "integer")
+    return elementwise(np.abs)(x)
+
+
+def log(x: Value, base: Value | None = None) -> Value:
+    if base is None:
+        return elementwise(np.log)(x)
+    radix = scalar(base, "base")
+    exact: dict[float, Callable[[Floats], Floats]] = {2: np.log2, 10: np.log10}
+    return elementwise(exact.get(radix, lambda values: np.log(values) / np.log(radix)))(x)
+
+
+def _round(values: Floats, digits: Any) -> Floats:
+    # R picks whichever neighbour is nearer as a double, so round(0.15, 1) is 0.1 and round(0.45, 1) is 0.5.
+    power = 10.0**digits
+    floor = np.floor(values * power)
+    down, up = floor / power, np.ceil(values * power) / power
+    below, above = values - down, up - values
+    rounded = np.where((below < above) | ((below == above) & (floor % 2 == 0)), down, up)
+    return np.where(np.abs(floor) < 1e15, rounded, values)
+
+
+def round_to(x: Value, digits: Value | float = 0) -> Value:
+    places = round(scalar(digits, "digits"))
+    return elementwise(lambda values: np.sign(values) * _round(np.abs(values), np.float64(places)))(x)
+
+
+def signif(x: Value, digits: Value | float = 6) -> Value:
+    places = max(round(scalar(digits, "digits")), 1)
+
+    def shorten(values: Floats) -> Floats:
+        shift = places - 1 - np.floor(np.log10(np.abs(values)))
+        up, down = 10.0 ** np.maximum(shift, 0), 10.0 ** np.maximum(-shift, 0)
+        return np.where(np.isfinite(shift), np.rint(values * up / down) / up * down, values)
+
+    return elementwise(shorten)(x)
+
+
+def _widest_kind(*values: Value) -> Any:
+    kinds = {value.kind if isinstance(value, Numeric) else "double" for value in values}
+    return next((kind for kind in ("double", "integer") if kind in kinds), "logical")
+
+
+def _codes_for_factor(value: Value) -> Value:
+    """Where R drops a factor's levels, its codes are left."""
+    if isinstance(value, Factor) and value.kind != "text":
+        return Numeric(value.spread(np.arange(1.0, len(value.levels) + 1)), "integer")
+    return value
+
+
+def ifelse(test: Value, yes: Value, no: Value) -> Value:
+    if common_length(test, yes, no) != len(test):
+        raise ValueProblem("its test is a single value, so R would return a single value")
+    condition, missing = numbers(test) != 0, is_missing(test)
+    yes, no = _codes_for_factor(yes), _codes_for_factor(no)
+    if isinstance(yes, Factor) or isinstance(no, Factor):
+        branches = as_labelled(yes), as_labelled(no)
+        levels = list(dict.fromkeys([*branches[0].levels, *branches[1].levels]))
+        first, second = (branch.with_levels(levels).codes for branch in branches)
+        return Factor(np.where(missing, -1, np.where(condition, first, second)), levels, "text")
+    chosen = np.where(missing, np.nan, np.where(condition, numbers(yes), numbers(no)))
+    return Numeric(chosen, _widest_kind(yes, no))
+
+
+def parallel(strict: Any, skipping: Any) -> Callable[..., Value]:
+    """`pmin` or `pmax`, from the ufuncs that keep and that skip NaN."""
+
+    def apply(*values: Value, na_rm: Value | float = False) -> Value:
+        common_length(*values)
+        if not values:
+            raise ValueProblem("it needs at least one argument")
+        result = reduce(skipping if scalar(na_rm, "na.rm") else strict, map(numbers, values))
+        return Numeric(result, "double" if _widest_kind(*values) == "double" else "integer")
+
+    return apply
+
+
+def combine(*values: Value) -> Value:
+    if any(isinstance(value, Factor) for value in values):
+        return text([label for value in values for label in labels_of(value)])
+    return Numeric(np.concatenate([np.empty(0), *map(numbers, values)]), _widest_kind(*values))
+
+
+def cbind(*values: Value, _names: list[str]) -> Matrix:
+    rows = common_length(*values)
+    columns: list[Floats] = []
+    headings: list[str] = []
+    for value, name in zip(values, _names, strict=True):
+        columns += list(value.values) if isinstance(value, Matrix) else [numbers(_codes_for_factor(value))]
+        headings += value.names if isinstance(value, Matrix) else [name]
+    if not columns:
+        raise ValueProblem("it needs at least one argument")
+    return Matrix(np.array([np.broadcast_to(column, rows) for column in columns]), tuple(headings))
+
+
+def precise_mean(values: Floats) -> float:
+    """R sums in extended precision, which decides `x > mean(x)` where a value equals the mean."""
+    return float(values.sum(dtype=np.longdouble) / len(values)) if len(values) else np.nan
+
+
+def _summarise(
+    statistic: Callable[[Floats], Any], values: Floats, na_rm: Value | float, fewest: int = 1
+) -> Numeric:
+    if scalar(na_rm, "na.rm"):
+        values = values[~np.isnan(values)]
+    return Numeric(np.array([statistic(values) if len(values) >= fewest else np.nan], dtype=float))
+
+
+def mean(x: Value, *, na_rm: Value | float = False) -> Value:
+    return _summarise(precise_mean, numbers(x), na_rm)
+
+
+def median(x: Value, na_rm: Value | float = False) -> Value:
+    return _summarise(np.median, numbers(x), na_rm)
+
+
+def sd(x: Value, na_rm: Value | float = False) -> Value:
+    return _summarise(lambda values: values.std(ddof=1), numbers(x), na_rm, fewest=2)
+
+
+def extreme(statistic: Callable[[Floats], Any]) -> Callable[..., Value]:
+    def apply(*values: Value, na_rm: Value | float = False) -> Value:
+        return _summarise(statistic, numbers(combine(*values)), na_rm)
+
+    return apply
+
+
+def as_numeric(x: Value) -> Numeric:
+    if not isinstance(x, Factor) or x.kind != "text":
+        return Numeric(numbers(_codes_for_factor(x)))
+    import pandas as pd
+
+    readable = pd.to_numeric(pd.Series(x.levels, dtype=object), errors="coerce").notna()
+    values = x.spread([float(level) if ok else np.nan for level, ok in zip(x.levels, readable, strict=True)])
+    if (np.isnan(values) & ~is_missing(x)).any():
+        warn("NAs introduced by coercion: some text is not a number, and counts as missing.")
+    return Numeric(values)
+
+
+def as_integer(x: Value) -> Numeric:
+    values = np.trunc(as_numeric(x).values)
+    if (too_large := np.abs(values) >= 2**31).any():
+        warn("NAs introduced by coercion to integer range.")
+    return Numeric(np.where(too_large, np.nan, values), "integer")
+
+
+def as_logical(x: Value) -> Numeric:
+    if not isinstance(x, Factor):
+        return logical(numbers(x) != 0, is_missing(x))
+    spellings = dict.fromkeys(["T", "TRUE", "True", "true"], 1.0) | dict.fromkeys(
+        ["F", "FALSE", "False", "false"], 0.0
+    )
+    return Numeric(x.spread([spellings.get(level, np.nan) for level in x.levels]), "logical")

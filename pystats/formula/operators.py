@@ -1,0 +1,116 @@
+"""R's arithmetic, comparisons and three-valued logic."""
+
+from collections.abc import Callable
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+
+from pystats.base.arrays import Floats
+from pystats.base.collation import sort_text
+from pystats.errors import warn
+from pystats.formula.values import (
+    Factor,
+    Matrix,
+    Numeric,
+    Value,
+    ValueProblem,
+    as_labelled,
+    common_length,
+    logical,
+    numbers,
+    scalar,
+)
+
+_LARGEST_INTEGER = 2**31 - 1
+_LONGEST_SEQUENCE = 100_000
+
+_Ufunc = Callable[[Any, Any], Any]
+_ARITHMETIC: dict[str, _Ufunc] = {
+    "+": np.add,
+    "-": np.subtract,
+    "*": np.multiply,
+    "/": np.divide,
+    "^": lambda x, y: np.power(x, y[0] if y.shape == (1,) else y),
+    "%%": np.mod,
+    "%/%": np.floor_divide,
+}
+_COMPARISONS: dict[str, _Ufunc] = {
+    "==": np.equal,
+    "!=": np.not_equal,
+    "<": np.less,
+    ">": np.greater,
+    "<=": np.less_equal,
+    ">=": np.greater_equal,
+}
+
+
+def unary(operator: str, value: Value) -> Value:
+    if operator == "!":
+        return logical(numbers(value) == 0, np.isnan(numbers(value)))
+    return binary("*", value, Numeric(np.array([-1.0 if operator == "-" else 1.0]), "integer"))
+
+
+def binary(operator: str, left: Value, right: Value) -> Value:
+    if operator == "%in%":
+        return _is_in(left, right)
+    if operator == ":":
+        return _sequence(left, right)
+    common_length(left, right)
+    if operator in _ARITHMETIC:
+        return _arithmetic(operator, left, right)
+    if operator in _COMPARISONS:
+        x, y = _comparable(operator, left, right)
+        return logical(_COMPARISONS[operator](x, y), np.isnan(x) | np.isnan(y))
+    x, y = numbers(left), numbers(right)
+    # One side settles the answer even when the other is NA.
+    settled = (x == 0) | (y == 0) if operator == "&" else (np.abs(x) > 0) | (np.abs(y) > 0)
+    return logical(settled == (operator == "|"), ~settled & (np.isnan(x) | np.isnan(y)))
+
+
+def _arithmetic(operator: str, left: Value, right: Value) -> Value:
+    x, y = (side.values if isinstance(side, Matrix) else numbers(side) for side in (left, right))
+    if x.ndim == y.ndim == 2 and len(x) != len(y):
+        raise ValueProblem("its matrices have different numbers of columns")
+    result = _ARITHMETIC[operator](x, y)
+    for side in (left, right):
+        if isinstance(side, Matrix):
+            return Matrix(result, side.names)
+    if operator in "/^" or any(isinstance(side, Numeric) and side.kind == "double" for side in (left, right)):
+        return Numeric(result)
+    too_large = np.abs(result) > _LARGEST_INTEGER
+    if not too_large.any():
+        return Numeric(result, "integer")
+    if any((np.abs(side) > _LARGEST_INTEGER).any() for side in (x, y)):
+        return Numeric(result)  # R holds such a column as doubles.
+    if operator != "%/%":
+        warn("NAs produced by integer overflow, as in R. To keep those rows, write as.numeric(x) * y.")
+    return Numeric(np.where(too_large, np.nan, result), "integer")
+
+
+def _comparable(operator: str, left: Value, right: Value) -> tuple[Floats, Floats]:
+    """Numbers that compare as the two sides do."""
+    if not isinstance(left, Factor) and not isinstance(right, Factor):
+        return numbers(left), numbers(right)
+    kinds = {side.kind: side for side in (left, right) if isinstance(side, Factor)}
+    sides = as_labelled(left), as_labelled(right)
+    order = list(dict.fromkeys([*sides[0].levels, *sides[1].levels]))
+    if operator not in ("==", "!="):
+        if "factor" in kinds:
+            raise ValueProblem(f"{operator} has no meaning for an unordered factor")
+        order = list(kinds["ordered"].levels) if "ordered" in kinds else sort_text(order)
+    x, y = (side.with_levels(order).spread(np.arange(len(order), dtype=float)) for side in sides)
+    return x, y
+
+
+def _is_in(left: Value, right: Value) -> Numeric:
+    x, y = _comparable("==", left, right)
+    return logical(np.isin(x, y) | (np.isnan(x) & np.isnan(y).any()))
+
+
+def _sequence(left: Value, right: Value) -> Numeric:
+    first, last = scalar(left, "each end of ':'"), scalar(right, "each end of ':'")
+    if abs(last - first) > _LONGEST_SEQUENCE:
+        raise ValueProblem(f"a sequence may have at most {_LONGEST_SEQUENCE:,} values")
+    steps = Numeric(first + np.sign(last - first) * np.arange(int(abs(last - first) + 1e-10) + 1))
+    return replace(steps, kind="integer") if first.is_integer() else steps

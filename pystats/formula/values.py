@@ -1,0 +1,177 @@
+"""The values that an R expression can have, and how one becomes another."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from typing import Any, Literal
+
+import numpy as np
+
+from pystats.base.arrays import Bools, Floats, Ints
+from pystats.base.collation import sort_text
+from pystats.base.numbers import format_number
+
+
+class ValueProblem(Exception):
+    """A function cannot use its arguments. The evaluator adds the name of the term."""
+
+
+@dataclass(frozen=True, eq=False)
+class Numeric:
+    """Numbers or logicals; NaN is R's NA."""
+
+    values: Floats
+    kind: Literal["double", "integer", "logical"] = "double"
+
+    def __len__(self) -> int:
+        return len(self.values)
+
+    def take(self, rows: Ints | Bools) -> "Numeric":
+        return Numeric(self.values[rows], self.kind)
+
+
+@dataclass(frozen=True, eq=False)
+class Matrix:
+    """Several columns of numbers, with what the function learned in making them."""
+
+    values: Floats
+    """One row of this array is one column of R's matrix, so that each is contiguous."""
+    names: tuple[str, ...]
+    learned: Mapping[str, Any] = field(default_factory=dict)
+
+    def __len__(self) -> int:
+        return int(self.values.shape[1])
+
+    def take(self, rows: Ints | Bools) -> "Matrix":
+        return replace(self, values=np.ascontiguousarray(self.values[:, rows]))
+
+
+@dataclass(frozen=True, eq=False)
+class Factor:
+    """A factor, or text whose levels are in no order yet. The code -1 is R's NA."""
+
+    codes: Ints
+    levels: Sequence[str]
+    kind: Literal["factor", "ordered", "text"] = "factor"
+    originals: Sequence[Any] | None = None
+    """The levels as the user's data holds them, where that is not text."""
+
+    def __len__(self) -> int:
+        return len(self.codes)
+
+    def take(self, rows: Ints | Bools) -> "Factor":
+        return replace(self, codes=self.codes[rows])
+
+    def spread(self, per_level: Any, missing: float = np.nan) -> Any:
+        """A value for each row, from a value for each level."""
+        return np.append(per_level, missing)[self.codes]
+
+    def with_levels(self, levels: Sequence[str]) -> "Factor":
+        """The same values under other levels; a value outside them goes missing."""
+        if list(levels) == list(self.levels):
+            return self
+        position = {level: place for place, level in enumerate(levels)}
+        codes = self.spread(np.array([position.get(level, -1) for level in self.levels], dtype=np.intp), -1)
+        originals = None
+        if self.originals is not None:
+            original = dict(zip(self.levels, self.originals, strict=True))
+            originals = [original.get(level, level) for level in levels]
+        return Factor(codes, levels, self.kind, originals)
+
+    def seen(self) -> list[str]:
+        """The levels that some row has."""
+        present = np.zeros(len(self.levels) + 1, dtype=bool)
+        present[self.codes] = True
+        return [level for level, found in zip(self.levels, present.tolist(), strict=False) if found]
+
+
+Value = Numeric | Matrix | Factor
+
+
+def logical(values: Bools, missing: Bools | bool = False) -> Numeric:
+    return Numeric(np.where(missing, np.nan, values), "logical")
+
+
+def text(labels: Sequence[str | None]) -> Factor:
+    levels = {
+        label: place for place, label in enumerate(dict.fromkeys(filter(lambda x: x is not None, labels)))
+    }
+    codes = np.array([levels.get(label, -1) for label in labels], dtype=np.intp)
+    return Factor(codes, [str(level) for level in levels], "text")
+
+
+def is_missing(value: Value) -> Bools:
+    if isinstance(value, Factor):
+        return value.codes < 0
+    missing: Bools = (
+        np.isnan(value.values).any(axis=0) if isinstance(value, Matrix) else np.isnan(value.values)
+    )
+    return missing
+
+
+def numbers(value: Value | None) -> Floats:
+    """The value as one column of numbers."""
+    if isinstance(value, Numeric):
+        return value.values
+    if isinstance(value, Matrix) and len(value.values) == 1:
+        column: Floats = value.values[0]
+        return column
+    if isinstance(value, Factor):
+        what = "text" if value.kind == "text" else "a factor"
+        raise ValueProblem(f"it needs numbers, but got {what} (such as {next(iter(value.levels), '')!r})")
+    raise ValueProblem("it needs one column of numbers")
+
+
+def scalar(value: Value | float, argument: str) -> float:
+    """An argument that must be one number."""
+    if isinstance(value, float | int):
+        return value
+    if not isinstance(value, Numeric) or len(value) != 1 or not np.isfinite(value.values[0]):
+        raise ValueProblem(f"{argument} must be one finite number, or TRUE or FALSE")
+    return float(value.values[0])
+
+
+def as_labelled(value: Value) -> Factor:
+    """The value with R's text for each row. Numbers get their levels in rising order."""
+    if isinstance(value, Factor):
+        return value
+    import pandas as pd
+
+    codes, distinct = pd.factorize(numbers(value), sort=True)
+    kind = value.kind if isinstance(value, Numeric) else "double"
+    originals: list[Any] = [{"logical": bool, "integer": int, "double": float}[kind](x) for x in distinct]
+    labels = [_label(original) for original in originals]
+    # Two doubles that print alike are one level.
+    first = dict(zip(reversed(labels), reversed(originals), strict=True))
+    levels = list(dict.fromkeys(labels))
+    return replace(Factor(codes, labels).with_levels(levels), originals=[first[level] for level in levels])
+
+
+def _label(value: float) -> str:
+    if isinstance(value, bool):
+        return "TRUE" if value else "FALSE"
+    return str(value) if isinstance(value, int) and abs(value) < 2**31 else format_number(value, 15)
+
+
+def as_factor(value: Value) -> Factor:
+    """R's `as.factor`: text gets its levels in R's order, and a factor stays as it is."""
+    labelled = as_labelled(value)
+    if labelled.kind != "text":
+        return labelled
+    return replace(labelled.with_levels(sort_text(labelled.seen())), kind="factor")
+
+
+def labels_of(value: Value) -> list[str | None]:
+    """R's `as.character`, for a short vector such as `levels=`."""
+    labelled = as_labelled(value)
+    return [labelled.levels[code] if code >= 0 else None for code in labelled.codes.tolist()]
+
+
+def common_length(*values: Value) -> int:
+    lengths = {len(value) for value in values} - {1}
+    if len(lengths) > 1:
+        # R would recycle the shorter, which is nearly always a slip such as x == c("a", "b").
+        sizes = " and ".join(f"{length:,}" for length in sorted(lengths))
+        raise ValueProblem(
+            f"its parts have different lengths ({sizes}). To test for several values, use %in%"
+        )
+    return lengths.pop() if lengths else 1

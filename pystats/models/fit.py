@@ -1,0 +1,202 @@
+"""A fitted `glm` or `lm`. Figures that need another pass over the rows are computed on first use."""
+
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from pystats.base.arrays import Floats
+from pystats.base.hints import choice
+from pystats.engines.problem import Problem, Solution, Table
+from pystats.errors import ArgumentError
+from pystats.families import Family
+from pystats.models import statistics
+from pystats.models.model import Model, as_model
+from pystats.models.prediction import predict_glm
+
+_RESIDUALS = ("deviance", "pearson", "working", "response")
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Fit(Model):
+    solution: Solution
+    table: Table | None
+    omitted: int = 0
+    """How many rows were left out for a missing value."""
+    r_model: bytes | None = None
+    """On the `r` engine, R's own model without its rows."""
+
+    def knowing(self, **figures: Any) -> "Fit":
+        """Take figures that R reported, in place of computing them."""
+        vars(self).update(figures)
+        return self
+
+    @property
+    def is_lm(self) -> bool:
+        return self.request.function == "lm"
+
+    @property
+    def family(self) -> Family:
+        return self.request.family
+
+    @property
+    def deviance(self) -> float:
+        return self.solution.deviance
+
+    @property
+    def iter(self) -> int:
+        return self.solution.iterations
+
+    @property
+    def converged(self) -> bool:
+        return self.solution.converged
+
+    @property
+    def rank(self) -> int:
+        return self.solution.rank
+
+    @property
+    def problem(self) -> Problem:
+        """The model matrix, response, weights and offset, from which to refit."""
+        assert self.frame and isinstance(self.table, Problem)
+        return self.table
+
+    @property
+    def _rows(self) -> Table:
+        return self.table or self.problem
+
+    @cached_property
+    def nobs(self) -> int:
+        """The rows used, not counting those of zero weight."""
+        unweighted = isinstance(self.table, Problem) and self.table.weights is None
+        return self._rows.shape[0] if unweighted else int(statistics.counts(self._rows)[0])
+
+    @cached_property
+    def df_residual(self) -> int:
+        return self.nobs - self.rank
+
+    @cached_property
+    def df_null(self) -> int:
+        return self.nobs - self.design.terms.intercept
+
+    @cached_property
+    def null_deviance(self) -> float:
+        return statistics.null_deviance(
+            self._rows, self.solution, self.design.terms.intercept, self.request.control
+        )
+
+    @property
+    def parameters(self) -> int:
+        """The degrees of freedom that AIC counts, an estimated dispersion among them."""
+        return self.rank + (self.family.has_likelihood and not self.family.has_fixed_dispersion)
+
+    @cached_property
+    def aic(self) -> float:
+        return 2 * self.parameters - 2 * statistics.log_likelihood(self._rows, self.solution, self.is_lm)
+
+    @cached_property
+    def dispersion(self) -> float:
+        if self.family.has_fixed_dispersion:
+            return 1.0
+        if self.df_residual <= 0:
+            return np.nan
+        return statistics.pearson_statistic(self._rows, self.solution) / self.df_residual
+
+    @cached_property
+    def covariance(self) -> Floats:
+        """Of the coefficients, with NaN for an aliased one."""
+        root, estimable = self.solution.root, self.solution.estimable
+        inner: Floats = self.dispersion * (root @ root.T)
+        if len(inner) == len(estimable):
+            return inner
+        full = np.full((len(estimable), len(estimable)), np.nan)
+        full[np.ix_(estimable, estimable)] = inner
+        return full
+
+    @cached_property
+    def _names(self) -> pd.Index:
+        return pd.Index(self.design.names, dtype=object)
+
+    @property
+    def coefficients(self) -> "pd.Series[float]":
+        return pd.Series(self.solution.coefficients, index=self._names, copy=True)
+
+    def vcov(self) -> pd.DataFrame:
+        return pd.DataFrame(self.covariance, index=self._names, columns=self._names, copy=True)
+
+    @cached_property
+    def eta(self) -> Floats:
+        """The linear predictor of the rows used."""
+        return statistics.linear_predictors(self.problem, self.solution.beta)
+
+    @cached_property
+    def mu(self) -> Floats:
+        """The fitted means of the rows used."""
+        means: Floats = self.family.link_function.inverse(self.eta)[0]
+        return means
+
+    @cached_property
+    def working_weights(self) -> Floats:
+        """The weights of the last iteration, from which R takes its errors and leverages."""
+        return np.concatenate(
+            self.problem.total(lambda block: [block.working_weights(self.solution.previous)])
+        )
+
+    @property
+    def fitted_values(self) -> "pd.Series[float]":
+        values: pd.Series[float] = self.predict(type="response")
+        return values
+
+    def residual_values(self, type: str) -> Floats:
+        """Residuals of the rows used."""
+        problem, family = self.problem, self.family
+        error: Floats = problem.y - self.mu
+        if choice("type", type, _RESIDUALS) == "response":
+            return error
+        if type == "working":
+            error /= family.link_function.inverse(self.eta)[1]
+        elif type == "pearson" or self.is_lm:
+            error *= np.sqrt(problem.prior_weights / family.distribution.variance(self.mu))
+        else:
+            each = problem.prior_weights * family.distribution.deviance(problem.y, self.mu)
+            # R reports a saturated fit's deviance residuals as zero, not as rounding noise.
+            error = np.where(error > 0, 1, -1) * np.sqrt(np.maximum(each, 0)) * (self.df_residual > 0)
+        return error
+
+    def residuals(self, type: str | None = None) -> "pd.Series[float]":
+        values: pd.Series[float] = self.by_row(
+            self.residual_values(type or ("response" if self.is_lm else "deviance"))
+        )
+        return values
+
+    def predict(
+        self,
+        newdata: Any = None,
+        type: str | None = None,
+        se_fit: bool = False,
+        interval: str = "none",
+        level: float = 0.95,
+    ) -> Any:
+        """R's `predict`; see `pystats.predict`."""
+        return predict_glm(self, newdata, type, se_fit, interval, level)
+
+    def to_statsmodels(self) -> Any:
+        """This fit as a statsmodels `GLMResults`, without aliased columns and rows of zero weight."""
+        from pystats.models.to_statsmodels import as_results
+
+        return as_results(self)
+
+    def __str__(self) -> str:
+        from pystats.models.describe import describe_fit
+
+        return describe_fit(self)
+
+
+def as_fit(fit: object, function: str) -> Fit:
+    """The `glm` or `lm` that a function needs."""
+    model = as_model(fit)
+    if not isinstance(model, Fit):
+        raise ArgumentError(f"{function} takes a model from glm or lm, not from {model.request.function}.")
+    return model

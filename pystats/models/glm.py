@@ -1,0 +1,72 @@
+"""R's `glm` and `lm`."""
+
+from collections.abc import Mapping
+from typing import Any
+
+from pystats.base.hints import choice
+from pystats.engines.native import ENGINES
+from pystats.engines.problem import Control
+from pystats.engines.request import Request
+from pystats.families import as_family, gaussian
+from pystats.models.arguments import check_formula, control_of, name_of, row_options, training_data
+from pystats.models.fit import Fit
+from pystats.models.fitting import fit_request
+
+
+def glm(
+    formula: str,
+    data: Any,
+    family: Any = "gaussian",
+    *,
+    weights: Any = None,
+    subset: Any = None,
+    offset: Any = None,
+    start: Any = None,
+    na_action: str = "omit",
+    maxit: int = 25,
+    epsilon: float = 1e-8,
+    env: Mapping[str, Any] | None = None,
+    engine: str = "auto",
+) -> Fit:
+    """Fit a generalised linear model, with R's numbers.
+
+    `weights`, `subset` and `offset` are arrays, or text holding a column name or an R expression.
+    `env` gives values to names in the formula that are not columns.
+    `engine` is "auto", "statsmodels", "fast" or "r"; it never changes the answer.
+    """
+    request = Request(
+        "glm",
+        check_formula(formula),
+        training_data(data),
+        as_family(family),
+        row_options(weights, subset, offset, na_action, env),
+        control_of(maxit, epsilon, start),
+        choice("engine", engine, ENGINES),
+        name_of(data),
+    )
+    return fit_request(request)
+
+
+def lm(
+    formula: str,
+    data: Any,
+    *,
+    weights: Any = None,
+    subset: Any = None,
+    offset: Any = None,
+    na_action: str = "omit",
+    env: Mapping[str, Any] | None = None,
+    engine: str = "auto",
+) -> Fit:
+    """Fit a linear model by least squares, with R's numbers. The arguments are those of `glm`."""
+    request = Request(
+        "lm",
+        check_formula(formula),
+        training_data(data),
+        gaussian(),
+        row_options(weights, subset, offset, na_action, env),
+        Control(maxit=2, rank_tolerance=1e-7),  # The second pass only refines the first one's digits.
+        choice("engine", engine, ENGINES),
+        name_of(data),
+    )
+    return fit_request(request)
