@@ -8,7 +8,7 @@ import numpy as np
 from pystats.base.arrays import Floats, Ints
 from pystats.base.factors import level_label
 from pystats.errors import warn
-from pystats.metrics.rates import OneAgainstRest, kappa, ratio
+from pystats.metrics.rates import OneAgainstRest, f_measure, kappa, ratio
 
 
 @dataclass(frozen=True)
@@ -38,20 +38,20 @@ class Rate:
             undefined = undefined[undefined == setting.event]
         if len(undefined):
             self._warn(undefined, getattr(each, self.instead[0]), setting)
-        return rates
+        return ratio(part.sum(), (part + rest).sum()).reshape(1) if setting.estimator == "micro" else rates
 
     def __call__(self, counts: Ints, setting: Setting) -> float:
-        each = _each(counts, setting)
+        each = OneAgainstRest.of(counts)
         return _average(self.of_each(each, setting), each, setting)
 
     def _warn(self, undefined: Ints, occurred: Ints, setting: Setting) -> None:
         zero = f"(i.e. `{' + '.join(_COUNT_NAMES[count] for count in self.counts)} = 0`)"
-        if setting.estimator in ("binary", "micro"):
+        if setting.estimator == "binary":
+            kind = "binary"
             cause, result = f"no {self.lacking} were detected", "`NA` will be returned"
         else:
-            cause = f"some levels had no {self.lacking}"
+            kind, cause = "multiclass", f"some levels had no {self.lacking}"
             result = "those levels will be removed from the averaged result"
-        kind = "binary" if setting.estimator == "binary" else "multiclass"
         numbers = ", ".join(
             f"'{level_label(setting.levels[place])}': {occurred[place]}" for place in undefined
         )
@@ -70,11 +70,6 @@ spec = Rate("spec", "Specificity", ("tn", "fp"), "true negatives", ("fn", "predi
 precision = Rate("precision", "Precision", ("tp", "fp"), "predicted events", ("fn", "true events"))
 
 
-def _each(counts: Ints, setting: Setting) -> OneAgainstRest:
-    each = OneAgainstRest.of(counts)
-    return each.pooled() if setting.estimator == "micro" else each
-
-
 def _average(values: Floats, each: OneAgainstRest, setting: Setting) -> float:
     if setting.estimator == "binary":
         return float(values[setting.event])
@@ -84,9 +79,9 @@ def _average(values: Floats, each: OneAgainstRest, setting: Setting) -> float:
 
 
 def f_meas(counts: Ints, setting: Setting) -> float:
-    each = _each(counts, setting)
-    both_zero = precision.of_each(each, setting) + recall.of_each(each, setting) == 0
-    return _average(np.where(both_zero, 0, each.f_measure()), each, setting)
+    each = OneAgainstRest.of(counts)
+    precisions, recalls = precision.of_each(each, setting), recall.of_each(each, setting)
+    return _average(np.where(precisions + recalls == 0, 0, f_measure(precisions, recalls)), each, setting)
 
 
 def accuracy(counts: Ints, setting: Setting) -> float:

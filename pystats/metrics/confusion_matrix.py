@@ -20,7 +20,7 @@ from pystats.metrics.columns import encode, label_key, paired
 from pystats.metrics.grids import matrix_lines
 from pystats.metrics.layout import pad, printable
 from pystats.metrics.matching import as_model_classes, position_of
-from pystats.metrics.rates import OneAgainstRest, kappa, ratio
+from pystats.metrics.rates import OneAgainstRest, f_measure, kappa, ratio
 from pystats.metrics.table import Table
 
 _HIDDEN_IN_MODE = {
@@ -153,7 +153,7 @@ def _by_class(counts: Ints) -> pd.DataFrame:
         "Neg Pred Value": ratio(rejections, rejections + misses),
         "Precision": each.precision,
         "Recall": sens,
-        "F1": each.f_measure(),
+        "F1": f_measure(each.precision, sens),
         "Prevalence": prevalence,
         "Detection Rate": each.tp / rows,
         "Detection Prevalence": (each.tp + each.fp) / rows,

@@ -42,13 +42,9 @@ class OneAgainstRest:
     def precision(self) -> Floats:
         return ratio(self.tp, self.tp + self.fp)
 
-    def f_measure(self) -> Floats:
-        precision, recall = self.precision, self.sensitivity
-        return ratio(2 * precision * recall, precision + recall)
 
-    def pooled(self) -> "OneAgainstRest":
-        """The counts of all classes added up."""
-        return OneAgainstRest(*(count.sum(keepdims=True) for count in (self.tp, self.fn, self.fp, self.tn)))
+def f_measure(precision: Floats, recall: Floats) -> Floats:
+    return ratio(2 * precision * recall, precision + recall)
 
 
 def kappa(counts: Ints) -> float:

@@ -11,6 +11,7 @@ import pandas as pd
 from pystats.base.arrays import Floats
 from pystats.base.factors import level_label
 from pystats.base.hints import choice, listing
+from pystats.base.numbers import format_number
 from pystats.base.printout import Printout
 from pystats.base.provenance import classes_of, is_link_scale
 from pystats.errors import ArgumentError, DataError
@@ -96,7 +97,7 @@ class Roc(Printout):
             ("Area under the curve", f"{self.auc:.4f}", interval),
             (
                 "Best cutoff (Youden)",
-                f"{cutoff:.4g}",
+                format_number(cutoff, 4),
                 f"sensitivity {percent(sensitivity)}, specificity {percent(specificity)}",
             ),
             (

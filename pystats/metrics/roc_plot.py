@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from pystats.base.arrays import Floats
+from pystats.base.numbers import format_number
 from pystats.metrics.ranking import Ranking
 
 if TYPE_CHECKING:
@@ -73,7 +74,7 @@ def draw_roc(
         x, y = np.insert(x, place, 1 - specificity), np.insert(y, place, sensitivity)
         style |= {"marker": _MARKERS[earlier % len(_MARKERS)], "markevery": [place]}
         style |= {"markersize": 8, "markeredgecolor": "white"}
-        legend += f", best cutoff {cutoff:.3g}"
+        legend += f", best cutoff {format_number(cutoff, 3)}"
     ax.plot(x, y, gid=_CURVE, label=legend, **(style | normalize_kwargs(line, Line2D)))
     ax.legend(loc="lower right" if ranking.auc >= 0.5 or earlier else "upper left", handlelength=3.5)
     return ax

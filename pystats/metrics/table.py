@@ -41,6 +41,8 @@ class Table(pd.DataFrame):
         if self.empty:
             return "< table of extent {} x {} >".format(*self.shape)
         columns = [list(map(level_label, column)) for _, column in self.items()]
+        width = max(len(cell) for column in columns for cell in column)
+        columns = [[cell.rjust(width) for cell in column] for column in columns]
         titles = (_title(self.index), _title(self.columns))
         return "\n".join(matrix_lines(columns, _names(self.index), _names(self.columns), titles))
 
