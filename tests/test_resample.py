@@ -96,6 +96,7 @@ def test_small_strata_warn():
         (lambda: ps.sample_split(CARS), "one column"),
         (lambda: ps.sample_split(CARS["am"], 75), "below 32"),
         (lambda: ps.create_data_partition([1]), "at least 2"),
+        (lambda: ps.create_data_partition([0, 0, 0]), "0 in every row"),
         (lambda: ps.create_data_partition(CARS["am"], p=80), "between 0 and 1"),
     ],
 )

@@ -47,8 +47,8 @@ def classes_by_text(codes: Ints, classes: "pd.Index[Any]", kept: Bools) -> tuple
     return recode[codes], len(rank)
 
 
-def quantile_bins(values: Floats, probs: Floats) -> tuple[Ints, int]:
-    """Cut at the distinct quantiles, each bin closed above. Gives the codes (-1 for NaN) and their count."""
+def quantile_bins(values: Floats, probs: Floats, right: bool = True) -> tuple[Ints, int]:
+    """Codes (-1 for NaN) for the bins between distinct quantiles, and their count. `right` is as in `cut`."""
     missing = np.isnan(values)
     ordered = np.sort(values)[: len(values) - np.count_nonzero(missing)]
     # R's arithmetic, not np.quantile's: the last bit decides the side of a value that lies on an edge.
@@ -62,8 +62,8 @@ def quantile_bins(values: Floats, probs: Floats) -> tuple[Ints, int]:
     if len(edges) <= 16:
         codes = np.zeros(len(values), dtype=np.int8)
         for edge in edges[1:-1]:
-            codes += values > edge
+            codes += values > edge if right else values >= edge
     else:
-        codes = edges[1:-1].searchsorted(values)
+        codes = edges[1:-1].searchsorted(values, side="left" if right else "right")
     codes[missing] = -1
     return codes, max(len(edges) - 1, 1)

@@ -20,6 +20,9 @@ def _numeric_groups(y: "pd.Series[Any]", edges: int) -> list[Ints]:
     values = y.to_numpy(dtype=float, na_value=np.nan)
     if missing := np.count_nonzero(np.isnan(values)):
         raise DataError(f"A numeric y cannot have missing values, and this has {missing:,}. Drop those rows.")
+    # caret reads a lone quantile as a number of bins, so it stops on a constant below 2.
+    if values.min() == values.max() < 2:
+        raise DataError(f"y is {values[0]:g} in every row, so it has no quantiles to split by. Check y.")
     probs = np.append(np.arange(edges - 1) * (1 / (edges - 1)), 1)
     return members(*quantile_bins(values, probs))
 

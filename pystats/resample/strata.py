@@ -50,9 +50,11 @@ def _by_quantile(column: "pd.Series[Any]", breaks: int) -> tuple[Ints, int]:
         )
     if breaks < 2:
         return _unstratified(n)
-    if not is_numeric(column):
-        column = (column - column.min()).dt.total_seconds()
-    return quantile_bins(column.to_numpy(dtype=float, na_value=np.nan), np.arange(breaks + 1) / breaks)
+    probs = np.arange(breaks + 1) / breaks
+    if is_numeric(column):
+        return quantile_bins(column.to_numpy(dtype=float, na_value=np.nan), probs)
+    # R closes bins of times on the left.
+    return quantile_bins((column - column.min()).dt.total_seconds().to_numpy(dtype=float), probs, right=False)
 
 
 def _is_continuous(column: "pd.Series[Any]") -> bool:

@@ -24,7 +24,8 @@ def _under_probabilities(height: float, count: int, mode: int, n: int, p: float)
         lead = odds * (n + 1)
         ratio = math.prod([lead / k - odds for k in range(min(count, mode) + 1, max(count, mode) + 1)])
         return height <= ratio if count >= mode else height * ratio <= 1
-    normal = -gap * gap / (2 * variance)
+    # R squares the gap in 32 bits, which wraps around when n is in the hundreds of millions.
+    normal = ((2**31 - gap * gap) % 2**32 - 2**31) / (2 * variance)
     slack = gap / variance * ((gap * (gap / 3 + 0.625) + 1 / 6) / variance + 0.5)
     log_height = math.log(height)
     if abs(log_height - normal) > slack:
