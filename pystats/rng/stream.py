@@ -26,7 +26,7 @@ _SMALLEST_UNIFORM = 0.5 * 2.328306437080797e-10
 
 def as_uniforms(words: Words) -> Floats:
     """The uniform draw that R makes of each word."""
-    values: Floats = words.view(np.int64) * 2.0**-32
+    values: Floats = np.multiply(words.view(np.int64), 2.0**-32)
     np.maximum(values, _SMALLEST_UNIFORM, out=values)
     return values
 
