@@ -58,6 +58,8 @@ def naming(culprit: str) -> Iterator[None]:
         yield
     except ConversionError as error:
         raise ConversionError(f"{culprit}: {error}") from None
+    except RecursionError:
+        raise ConversionError(f"{culprit}: it is nested too deeply") from None
 
 
 def warn(warning: RWarning) -> None:

@@ -68,7 +68,8 @@ def _install(wanted: list[str], progress: bool) -> PrivateR:
 
     if " " in str(private.home()):
         raise InstallError(
-            f"R cannot run from {private.home()}, as the path holds a space. Set RBRIDGE_HOME to a folder with none."
+            f"R cannot run from {private.home()}, as the path holds a space. "
+            "Set RBRIDGE_HOME to a folder with none."
         )
     _remove_versions_except(previous)
     draft = PrivateR(private.home() / "versions" / uuid.uuid4().hex[:8], ())
@@ -100,7 +101,7 @@ def _adopt(candidate: PrivateR, packages: list[str]) -> PrivateR:
 
 
 def _remove_versions_except(kept: PrivateR | None) -> None:
-    """Clear away interrupted installs and old versions. `kept` stays, as a running program may be using it."""
+    """Clear away interrupted installs and old versions. A running program may be using `kept`."""
     for prefix in private.home().glob("versions/*"):
         if _VERSION_NAME.fullmatch(prefix.name) and (kept is None or prefix != kept.prefix):
             shutil.rmtree(prefix, ignore_errors=True)

@@ -4,8 +4,8 @@ R has one integer type, text-only levels and row names, and no time without a zo
 values in R would show in printouts and saved files, so the notes stay here and last one call.
 """
 
-from collections import defaultdict
-from collections.abc import Hashable
+from collections import defaultdict, deque
+from functools import cached_property
 from typing import Any
 
 import numpy as np
@@ -20,7 +20,7 @@ class Originals:
         self._categories: list[pd.Index] = []
         self._indexes: list[tuple[list[str], pd.Index]] = []
         self._frames: list[tuple[list[str], pd.DataFrame]] = []
-        self._dtypes: defaultdict[tuple[str, Hashable], list[Any]] = defaultdict(list)
+        self._columns: defaultdict[tuple[Any, ...], deque[pd.Series]] = defaultdict(deque)
         self._zones: set[Any] = set()
 
     def note_column(self, column: pd.Series, node: Node) -> None:
@@ -33,10 +33,11 @@ class Originals:
     def note_row_names(self, labels: list[str], index: pd.Index) -> None:
         self._indexes.append((labels, index))
 
-    def note_frame(self, frame: pd.DataFrame, names: list[str], columns: list[Node]) -> None:
+    def note_frame(self, frame: pd.DataFrame, names: list[str]) -> None:
         self._frames.append((names, frame))
-        for name, dtype, node in zip(names, frame.dtypes, columns, strict=True):
-            self._dtypes[name, _r_type(node)].append(dtype)
+
+    def note_frame_column(self, name: str, column: pd.Series, node: Node) -> None:
+        self._columns[name, *_r_type(node)].append(column)
 
     @property
     def only_naive_times(self) -> bool:
@@ -44,8 +45,23 @@ class Originals:
 
     def categories(self, levels: list[str]) -> pd.Index:
         """The categories that `levels` were spelled from, where only one kind of category fits."""
-        found = [_select(levels, spell(sent.tolist()), sent) for sent in self._categories]
+        if same := self._categories_by_levels.get(tuple(levels)):
+            return _only_one([*same], levels)
+        wanted = set(levels)
+        found = [
+            _select(levels, list(spelled), sent)
+            for spelled, kinds in self._categories_by_levels.items()
+            if wanted <= set(spelled)
+            for sent in kinds
+        ]
         return _only_one(found, levels)
+
+    @cached_property
+    def _categories_by_levels(self) -> dict[tuple[str, ...], list[pd.Index]]:
+        kinds: defaultdict[tuple[str, ...], dict[Any, pd.Index]] = defaultdict(dict)
+        for sent in self._categories:
+            kinds[tuple(spell(sent.tolist()))][sent.dtype] = sent
+        return {levels: list(by_dtype.values()) for levels, by_dtype in kinds.items()}
 
     def index(self, labels: list[str]) -> pd.Index:
         return _only_one([_select(labels, sent, index) for sent, index in self._indexes], labels)
@@ -65,19 +81,17 @@ class Originals:
 
     def restore_column(self, name: str, node: Node, column: pd.Series) -> pd.Series:
         """`column` in the dtype that it was sent in, if R kept its type and its values still fit."""
-        dtypes = self._dtypes.get((name, _r_type(node)))
-        if not dtypes:
+        namesakes = self._columns.get((name, *_r_type(node)))
+        if not namesakes:
             return column
-        # Columns that share a name take their dtypes in turn.
-        dtype = dtypes.pop(0)
-        dtypes.append(dtype)
+        namesakes.rotate(-1)  # columns that share a name take their dtypes in turn
         try:
-            return _cast_exactly(column, dtype)
+            return _cast_exactly(column, namesakes[-1])
         except (ValueError, TypeError, ArithmeticError, NotImplementedError):
             return column
 
 
-def _r_type(node: Node) -> Hashable:
+def _r_type(node: Node) -> tuple[Any, ...]:
     marks = [node.attributes[name].data for name in ("class", "tzone") if name in node.attributes]
     storage = node.data.code if isinstance(node.data, Vector) else type(node.data)
     return storage, *(tuple(mark.words) for mark in marks if isinstance(mark, Text))
@@ -97,19 +111,23 @@ def _only_one(candidates: list[pd.Index | None], labels: list[str]) -> pd.Index:
     return pd.Index(labels)
 
 
-def _cast_exactly(column: pd.Series, dtype: Any) -> pd.Series:
+def _cast_exactly(column: pd.Series, original: pd.Series) -> pd.Series:
+    dtype: Any = original.dtype
     if isinstance(dtype, pd.CategoricalDtype):
         levels, sent = spell(column.cat.categories.tolist()), dtype.categories
         categories = _select(levels, spell(sent.tolist()), sent)
-        return column if categories is None else column.cat.rename_categories(categories)
+        if categories is None:
+            return column
+        return pd.Series(pd.Categorical.from_codes(column.cat.codes, categories, column.cat.ordered))
+    if dtype == "object":
+        values = column.to_numpy(object, copy=True)
+        values[pd.isna(values)] = next(iter(original[original.isna()]), None)
+        return pd.Series(values, dtype=object)
     if column.dtype == dtype:
         return column
-    if dtype == "object":
-        return column.astype(object).where(column.notna(), None)
+    zone = getattr(getattr(dtype, "pyarrow_dtype", dtype), "tz", None)
     if isinstance(column.dtype, pd.DatetimeTZDtype):
-        column = column.dt.tz_convert(getattr(getattr(dtype, "pyarrow_dtype", dtype), "tz", None))
-    elif dtype.kind == "M" and getattr(getattr(dtype, "pyarrow_dtype", dtype), "tz", None):
-        column = column.dt.tz_localize("UTC")
+        column = column.dt.tz_convert(zone)
     with np.errstate(all="ignore"):
         cast = column.astype(dtype)
-        return cast if cast.astype(column.dtype).equals(column) else column
+        return cast if cast.dropna().astype(column.dtype).equals(column.dropna()) else column

@@ -13,7 +13,7 @@ from rbridge.errors import RUnavailableError
 ROUTES = ("own", "private")
 # C.UTF-8 is missing from older macOS, and en_US.UTF-8 from small Linux systems.
 _LOCALE = "C.UTF-8" if sys.platform == "linux" else "en_US.UTF-8"
-_LANGUAGE = {"LC_ALL": _LOCALE, "LANG": _LOCALE, "LANGUAGE": "en"}
+_LANGUAGE = {"LC_ALL": _LOCALE, "LANG": _LOCALE, "LANGUAGE": "en", "R_ICU_LOCALE": "root"}
 
 
 @dataclass(frozen=True)

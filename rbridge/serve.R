@@ -1,24 +1,27 @@
 # Answer one request at a time. serve.py fills `inbox` and sends on what answer() returns.
 
 inbox <- list()
+escaped <- NULL
 MODES <- c("10" = "logical", "13" = "integer", "14" = "double", "15" = "complex", "24" = "raw")
 MOST_WARNINGS <- 50L
-
-pin_collation <- function() {
-  if (capabilities("ICU")) icuSetCollate(locale = "root")
-}
 
 pin_locale <- function() {
   for (locale in c("C.UTF-8", "en_US.UTF-8", "English_United States.utf8")) {
     if (nzchar(suppressWarnings(Sys.setlocale("LC_CTYPE", locale)))) break
   }
   suppressWarnings(Sys.setlocale("LC_COLLATE", locale))
-  pin_collation()
+  if (capabilities("ICU")) icuSetCollate(locale = "root")
 }
 
-describe <- function(packages) {
+# Set R up, and report its version, its home, and which of `packages` it lacks.
+start <- function(packages) {
   pin_locale()
-  options(width = 80L)
+  options(
+    width = 80L,
+    device = function(...) grDevices::pdf(NULL),
+    # With no handler here, an R that is not interactive quits at an error that escapes tryCatch.
+    error = as.call(list(function() escaped <<- trimws(geterrmessage())))
+  )
   present <- vapply(packages, function(package) nzchar(system.file(package = package)), NA)
   c(as.character(getRversion()), R.home(), packages[!present])
 }
@@ -77,8 +80,19 @@ restore_settings <- function(before) {
   if (!identical(before, as.list(.Options))) options(before)
   while (sink.number() > 0L) sink()
   sink(type = "message")
-  pin_collation()
+  pin_locale()
 }
+
+# stop() on a condition that is not an error, and the "abort" restart, both jump past tryCatch.
+without_jumps <- function(expression) {
+  escaped <<- "R left the call without a value"
+  on.exit(return(failure(simpleError(escaped))))
+  force(expression)
+  on.exit()
+  expression
+}
+
+failure <- function(condition) list(pack(condition_record(condition)), pack(NULL))
 
 answer <- function() {
   buffers <- inbox
@@ -95,12 +109,11 @@ answer <- function() {
     }
     tryInvokeRestart("muffleWarning")
   }
-  reply <- tryCatch(
+  reply <- without_jumps(tryCatch(
     withCallingHandlers(list(pack(NULL), pack(perform(buffers))), warning = keep_warning),
-    error = function(condition) list(pack(condition_record(condition)), pack(NULL))
-  )
+    error = failure
+  ))
   restore_settings(before)
-  rm(buffers)
   # Version 2 writes compact sequences out in full.
   serialize(c(reply, list(pack(warnings))), NULL, xdr = FALSE, version = 2L)
 }

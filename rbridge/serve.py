@@ -86,13 +86,15 @@ def leave(folder: Path) -> None:
 
 def start_r() -> Any:
     from rpy2 import rinterface
-    from rpy2.rinterface_lib import callbacks, embedded
+    from rpy2.rinterface_lib import callbacks, embedded, openrlib
 
     embedded.set_initoptions(("rbridge", "--vanilla", "--quiet", "--no-echo"))
     # Without rpy2's callbacks R writes to the standard streams itself. Windows has no such mode.
     callbacks.consolewrite_print = lambda text: os.write(1, text.encode())
     callbacks.consolewrite_warnerror = lambda text: os.write(2, text.encode())
     rinterface.initr(interactive=False, _want_setcallbacks=sys.platform == "win32")
+    if sys.platform != "win32":  # rpy2 unsets this, which sends R's messages to standard output
+        openrlib.rlib.R_Consolefile = openrlib.ffi.cast("FILE *", sys.stderr)
     return rinterface
 
 
@@ -105,7 +107,7 @@ def load_server(r: Any) -> Any:
 
 
 def describe(r: Any, server: Any, packages: list[str]) -> memoryview:
-    version, r_home, *missing = server["describe"](r.StrSexpVector(packages))
+    version, r_home, *missing = server["start"](r.StrSexpVector(packages))
     facts = {
         "r_version": version,
         "r_home": r_home,

@@ -26,7 +26,7 @@ _inherited: list[Worker] = []
 def exchange(
     request: Sequence[tuple[int, memoryview]], timeout: float | None
 ) -> tuple[memoryview, Installation]:
-    """R's reply, and which R gave it. Waiting for other threads counts against `timeout`; starting R does not."""
+    """R's reply, and which R gave it. `timeout` covers waiting for other threads, but not starting R."""
     with _turn(timeout) as remaining:
         worker = _running_worker()
         return worker.exchange(request, remaining), worker.installation

@@ -101,11 +101,12 @@ def _frame(frame: pd.DataFrame, originals: Originals, depth: int) -> Node:
     for name, (_, column) in zip(names, frame.items(), strict=True):
         with naming(f"column {name!r}"):
             columns.append(_column(column, originals, depth))
+        originals.note_frame_column(name, column, columns[-1])
     with naming("the column names"):
         attributes = {"names": words(*names), "class": words("data.frame")}
     with naming("the index"):
         attributes["row.names"] = _row_names(frame.index, originals)
-    originals.note_frame(frame, names, columns)
+    originals.note_frame(frame, names)
     return Node(columns, attributes)
 
 

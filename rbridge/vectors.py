@@ -30,7 +30,7 @@ def vector(column: pd.Series) -> Node | None:
     if isinstance(dtype, pd.CategoricalDtype):
         return _factor(column)
     if isinstance(dtype, pd.SparseDtype):
-        return vector(column.sparse.to_dense())
+        return vector(pd.Series(np.asarray(column)))
     if isinstance(dtype, pd.ArrowDtype):
         return _from_arrow(column, dtype)
     if isinstance(dtype, pd.StringDtype):
@@ -131,7 +131,7 @@ def _text(column: pd.Series) -> Node:
     if column.dtype == object or getattr(column.dtype, "storage", None) == "python":
         _require_plain_text(column.dropna().tolist())  # pandas compares such text only up to a NUL
     codes, distinct = column.factorize()
-    return _coded_text(distinct.tolist(), _one_based(codes))
+    return _coded_text(np.asarray(distinct, object).tolist(), _one_based(codes))
 
 
 def _coded_text(distinct: list[str], codes: NDArray[np.int32]) -> Node:
@@ -198,7 +198,9 @@ def microseconds(seconds: NDArray[np.float64]) -> NDArray[np.int64]:
     if (np.abs(known) > 9e12).any():
         raise ConversionError("it holds a time that is infinite, or too distant for pandas")
     whole = np.floor(known)
-    ticks = whole.astype(np.int64) * 10**6 + np.rint((known - whole) * 1e6).astype(np.int64)
+    ticks: NDArray[np.int64] = whole.astype(np.int64) * 10**6 + np.rint((known - whole) * 1e6).astype(
+        np.int64
+    )
     ticks[missing] = np.iinfo(np.int64).min
     return ticks
 
@@ -227,6 +229,10 @@ def _from_arrow(column: pd.Series, dtype: pd.ArrowDtype) -> Node | None:
         )
     if pa.types.is_string(kind) or pa.types.is_large_string(kind):
         return _text(column)
+    if pa.types.is_date(kind):
+        return dates(np.asarray(pa.array(column).cast(pa.date32())))
+    if pa.types.is_decimal(kind):
+        return _decimals(column.astype(object), column.dropna().to_numpy(object))
     return vector(pa.array(column).to_pandas(integer_object_nulls=True))
 
 

@@ -62,6 +62,8 @@ class Worker:
             raise RUnavailableError(f"{route.python[0]} does not start ({error.strerror})") from None
         assert self.process.stdin and self.process.stdout
         self.requests, self.replies = self.process.stdin, self.process.stdout
+        self.reaper = threading.Thread(target=self._end_descendants, name="rbridge", daemon=True)
+        self.reaper.start()
         try:
             self.installation = self._greet(route)
         except BaseException:
@@ -85,8 +87,8 @@ class Worker:
         return reply
 
     def stop(self) -> None:
-        self._kill()
-        self.process.wait()
+        self.process.kill()
+        self.reaper.join()
         for pipe in (self.requests, self.replies):
             with contextlib.suppress(OSError):
                 pipe.close()
@@ -153,7 +155,7 @@ class Worker:
 
         def expire() -> None:
             expired.set()
-            self._kill()
+            self.process.kill()
 
         timer = threading.Timer(min(seconds or 0, threading.TIMEOUT_MAX), expire)
         timer.daemon = True
@@ -183,10 +185,10 @@ class Worker:
             else f"it quit with status {status}"
         )
 
-    def _kill(self) -> None:
-        if sys.platform == "win32":
-            self.process.kill()
-        elif not self.requests.closed:
+    def _end_descendants(self) -> None:
+        """Whatever R started goes with it. A fork of R would otherwise hold the pipes open."""
+        self.process.wait()
+        if sys.platform != "win32":
             with contextlib.suppress(ProcessLookupError, PermissionError):
                 os.killpg(self.process.pid, signal.SIGKILL)
 
