@@ -226,6 +226,12 @@ def test_printout():
     assert "loses to" in ps.error_matrix(truth, 1 - truth).verdict
 
 
+@pytest.mark.parametrize(("wrong", "shown"), [(570, ["97.2%", "2.8%"]), (2, ["99.99%", "0.01%"])])
+def test_percentages_add_up_and_never_hide_an_error(wrong, shown):
+    matrix = ps.error_matrix(np.arange(20_000) < wrong, np.zeros(20_000))
+    assert [line.split()[-5] for line in str(matrix).splitlines()[8:10]] == shown
+
+
 def test_labels_stay_text():
     labels = ["<b>\x1b[31m", "a&b"]
     matrix = pickle.loads(pickle.dumps(ps.error_matrix(labels, labels)))
@@ -233,3 +239,13 @@ def test_labels_stay_text():
     assert "<b>" not in matrix._repr_html_()
     assert "a&amp;b" in matrix._repr_html_()
     assert "\x1b" not in str(matrix)
+
+
+def test_the_boston_model_only_ties_the_base_case():
+    boston = ps.data("Boston")
+    fit = ps.glm("chas ~ medv + indus", data=boston, family="binomial")
+    matrix = ps.error_matrix(boston["chas"], ps.threshold(ps.predict(fit, type="response")))
+    assert counts(matrix) == (469, 33, 2, 2)
+    assert "only ties" in matrix.verdict
+    with pytest.raises(ps.DataError, match="log-odds"):
+        ps.threshold(ps.predict(fit))

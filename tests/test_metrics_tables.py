@@ -74,6 +74,7 @@ def test_metrics_say_what_they_want_and_score_arrays():
         (lambda: ps.confusion_matrix(FRAME["guess"]), "reference"),
         (lambda: ps.confusion_matrix(ps.table(FRAME["flipped"], FRAME["y"])), "same order"),
         (lambda: ps.confusion_matrix(["a"], ["a"]), "at least 2"),
+        (lambda: ps.conf_mat(FRAME, "y", "guess", dnn="x"), "two names"),
         (lambda: ps.accuracy(FRAME, "y", "gues"), "Did you mean 'guess'"),
         (lambda: ps.accuracy(FRAME, "y", "flag"), "do not correspond"),
         (lambda: ps.accuracy(FRAME, "declared", "flipped"), "levels must be equivalent"),

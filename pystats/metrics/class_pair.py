@@ -4,6 +4,7 @@ import numpy as np
 import pandas as pd
 
 from pystats.base.arrays import Ints
+from pystats.errors import ArgumentError
 from pystats.metrics.columns import Coded, cross_count, label_key
 from pystats.metrics.matching import mismatch
 from pystats.metrics.table import Table
@@ -41,5 +42,7 @@ def square_counts(truth: Coded, estimate: Coded) -> Ints:
 
 def prediction_table(truth: Coded, estimate: Coded, dnn: tuple[str, str]) -> Table:
     """The counts as both packages show them, with the predictions in rows."""
+    if not isinstance(dnn, list | tuple) or len(dnn) != 2:
+        raise ArgumentError(f"dnn must be two names, for the predictions and the truth, not {dnn!r}.")
     axes = (pd.Index(truth.levels, name=name) for name in dnn)
     return Table(square_counts(truth, estimate).T, *axes)

@@ -2,6 +2,7 @@
 
 import math
 from dataclasses import dataclass
+from decimal import Decimal
 from html import escape
 
 from rich.cells import cell_len
@@ -11,10 +12,11 @@ def percent(share: float) -> str:
     """A share to one decimal, or more where one would pass it off as none or all."""
     if math.isnan(share):
         return "NA"
-    decimals = 1
-    while 0 < share < 1 and round(100 * share, decimals) in (0, 100):
+    # Decimal halves go to even, so that accuracy and error add up to 100.
+    hundredths, decimals = 100 * Decimal(str(share)), 1
+    while 0 < share < 1 and round(hundredths, decimals) in (0, 100):
         decimals += 1
-    return f"{100 * share:.{decimals}f}%"
+    return f"{hundredths:.{decimals}f}%"
 
 
 def left_out(rows: int) -> list[str]:
