@@ -62,10 +62,18 @@ def _level_names(wanted: list[Any], labels: Sequence[Any] | None) -> list[Any]:
 
 
 def factor(
-    x: Any, levels: Sequence[Any] | None = None, labels: Sequence[Any] | None = None, ordered: bool = False
+    x: Any,
+    levels: Sequence[Any] | None = None,
+    labels: Sequence[Any] | None = None,
+    ordered: bool | None = None,
 ) -> "pd.Series[Any]":
-    """R's `factor`: a categorical Series with levels in R's order. Values outside `levels` go missing."""
+    """R's `factor`: a categorical Series with levels in R's order. Values outside `levels` go missing.
+
+    As in R, the result is ordered only if asked for, or if `x` already is.
+    """
     series = _as_series(x)
+    if ordered is None:
+        ordered = isinstance(series.dtype, pd.CategoricalDtype) and bool(series.dtype.ordered)
     codes, seen = pd.factorize(series, sort=isinstance(series.dtype, pd.CategoricalDtype))
     if levels is not None:
         wanted = [levels] if isinstance(levels, str) else list(levels)

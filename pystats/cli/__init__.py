@@ -1,0 +1,5 @@
+"""The `pystats` command."""
+
+from pystats.cli.app import main
+
+__all__ = ["main"]

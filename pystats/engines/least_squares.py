@@ -1,6 +1,7 @@
 """Solving one iteration's least-squares problem, and finding the aliased columns as R does."""
 
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 from scipy.linalg import qr_delete, solve_triangular
@@ -51,7 +52,8 @@ def by_qr(system: Floats, beta: Floats, tolerance: float) -> Step:
     full = system[:, :-1]
     lengths = np.linalg.norm(full, axis=0)
     estimable = np.ones(len(beta), dtype=bool)
-    rotation, reduced = None, system
+    rotation: Any = None
+    reduced: Any = system
     while True:
         kept = np.flatnonzero(estimable)
         weak = np.flatnonzero(np.abs(reduced.diagonal()[: len(kept)]) <= tolerance * lengths[kept])

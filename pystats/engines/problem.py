@@ -27,8 +27,8 @@ class Table(Protocol):
     def total(self, summarise: Callable[["Problem"], Total]) -> Total:
         """The sum of the blocks' summaries, always added in the same order."""
 
-    def map(self, change: Callable[["Problem"], "Problem"]) -> "Table":
-        """The same rows, posing another problem."""
+    def map(self, change: Callable[["Problem"], "Problem"], width: int) -> "Table":
+        """The same rows, posing another problem with so many columns."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -71,7 +71,7 @@ class Problem:
     def total(self, summarise: Callable[["Problem"], Total]) -> Total:
         return sum_over(self.blocks, summarise)
 
-    def map(self, change: Callable[["Problem"], "Problem"]) -> "Problem":
+    def map(self, change: Callable[["Problem"], "Problem"], width: int) -> "Problem":
         return change(self)
 
     def linear_predictor(self, coefficients: Floats | None, products: Floats | None = None) -> Floats:

@@ -84,9 +84,14 @@ def r_request(request: Request) -> dict[str, Any]:
     elif request.function == "multinom":
         settings = {**_TIGHT_MULTINOM, "model": True}
     text = formula.text(exact=True)
-    return dict(
-        fitter=request.function, formula=text, data=sent, env=env, expressions=expressions, settings=settings
-    )
+    return {
+        "fitter": request.function,
+        "formula": text,
+        "data": sent,
+        "env": env,
+        "expressions": expressions,
+        "settings": settings,
+    }
 
 
 def _is_text_response(request: Request, response: Node) -> bool:

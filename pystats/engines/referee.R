@@ -5,7 +5,7 @@ fit_model <- function(request) {
   # Only the contrasts are pinned, in case other code in this R has changed them.
   before <- options(contrasts = c("contr.treatment", "contr.poly"))
   on.exit(options(before))
-  scope <- list2env(c(list(ns = splines::ns, bs = splines::bs), request$env), parent = as.environment("package:stats"))
+  scope <- list2env(c(list(ns = splines::ns, bs = splines::bs), request$env), parent = asNamespace("stats"))
   arguments <- c(
     list(formula = eval(str2lang(request$formula), scope), data = quote(.data)),
     lapply(request$expressions, str2lang),
@@ -37,22 +37,22 @@ describe_frame <- function(model, frame, rows) {
 }
 
 describe_glm <- function(model) {
+  digest <- summary(model)
   kept <- seq_len(model$rank)
   triangle <- if (model$rank) model$qr$qr[kept, kept, drop = FALSE] else matrix(0, 0, 0)
   triangle[lower.tri(triangle)] <- 0
   shared <- list(
     names = as.list(names(coef(model))), coefficients = I(as.double(coef(model))), triangle = I(as.double(triangle)),
-    deviance = deviance(model), df_residual = model$df.residual, aic = as.double(AIC(model))
+    deviance = deviance(model), df_residual = model$df.residual, aic = as.double(AIC(model)),
+    errors = I(unname(sqrt(diag(vcov(digest))))), mu = I(unname(model$fitted.values))
   )
   if (!inherits(model, "glm")) {
-    return(c(shared, list(dispersion = deviance(model) / model$df.residual)))
+    return(c(shared, list(dispersion = digest$sigma^2, eta = shared$mu)))
   }
-  counted <- model$weights > 0
-  pearson <- sum((model$weights * model$residuals^2)[counted])
   c(shared, list(
     null_deviance = model$null.deviance, df_null = model$df.null, iter = model$iter, converged = model$converged,
-    boundary = model$boundary, working_weights = I(unname(model$weights)),
-    dispersion = if (model$family$family %in% c("binomial", "poisson")) 1 else pearson / model$df.residual
+    boundary = model$boundary, dispersion = digest$dispersion, eta = I(unname(model$linear.predictors)),
+    working_weights = I(unname(model$weights))
   ))
 }
 
@@ -61,7 +61,7 @@ describe_multinom <- function(model) {
   list(
     names = as.list(rownames(covariance)), coefficients = I(as.double(t(coef(model)))),
     errors = I(unname(sqrt(diag(covariance)))), deviance = model$deviance, aic = model$AIC,
-    converged = model$convergence == 0
+    converged = model$convergence == 0, mu = I(as.double(model$fitted.values))
   )
 }
 

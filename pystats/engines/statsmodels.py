@@ -9,6 +9,7 @@ from statsmodels.genmod import families
 from statsmodels.genmod.generalized_linear_model import GLM
 
 from pystats.engines.problem import Control, Problem, Solution
+from pystats.engines.sweep import triangle_of
 from pystats.families import Family
 from pystats.families.links import Power
 
@@ -60,9 +61,9 @@ def fit_statsmodels(problem: Problem, control: Control, reference: Solution) -> 
         return None
     problem = without_idle(problem, reference)
     model = quiet_model(problem, problem.y, problem.matrix.to_array())
-    model.family.starting_mu = lambda _: problem.family.link_function.inverse(problem.linear_predictor(None))[
-        0
-    ]
+    # R's starting means, and R's way of keeping fitted means off their limits.
+    model.family.fitted = lambda eta: problem.family.link_function.inverse(eta)[0]
+    model.family.starting_mu = lambda _: model.family.fitted(problem.linear_predictor(None))
     try:
         with warnings.catch_warnings(action="ignore"), np.errstate(all="ignore"):
             results = model.fit(
@@ -81,7 +82,7 @@ def fit_statsmodels(problem: Problem, control: Control, reference: Solution) -> 
     found = replace(
         reference,
         coefficients=coefficients,
-        triangle=results.results_wls.model.exog_R,
+        triangle=triangle_of(np.array(results.results_wls.model.wexog, order="F")),
         deviance=float(results.fit_history["deviance"][-1]),
         iterations=results.fit_history["iteration"],
         converged=bool(results.converged),

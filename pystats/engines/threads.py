@@ -21,6 +21,7 @@ _RUNS = 16
 _lock = threading.Lock()
 _holders = 0
 _limiter: Any = None
+_local = threading.local()
 
 
 @cache
@@ -48,6 +49,17 @@ def single_threaded_blas() -> Iterator[None]:
                 _limiter.restore_original_limits()
 
 
+@contextmanager
+def on_this_thread() -> Iterator[None]:
+    """For a caller that runs on many threads already: sums inside start no more."""
+    _local.alone = True
+    try:
+        with single_threaded_blas():
+            yield
+    finally:
+        _local.alone = False
+
+
 def _thread_count() -> int:
     cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()
     return min(cores or 1, _MOST_THREADS)
@@ -55,6 +67,9 @@ def _thread_count() -> int:
 
 def in_order(work: Callable[[Block], Result], items: Sequence[Block]) -> Iterator[Result]:
     """The results of the work, in order. Few are ever waiting, as each can be large."""
+    if getattr(_local, "alone", False):
+        yield from map(work, items)
+        return
     threads = _thread_count()
     with single_threaded_blas(), ThreadPoolExecutor(threads) as pool:
         waiting: deque[Future[Result]] = deque()

@@ -1,6 +1,6 @@
 """A pandas column as the value that R would hold."""
 
-from typing import Any
+from typing import Any, cast
 
 import numpy as np
 import pandas as pd
@@ -32,12 +32,11 @@ def value_of(column: "pd.Series[Any]", name: str) -> Value:
         return Numeric(column.to_numpy(dtype=float, na_value=np.nan), kind)
     if inferred == "string":
         codes, levels = column.factorize()
-        return Factor(codes, levels.tolist(), "text")
+        return Factor(codes, cast(list[str], levels.tolist()), "text")
     if inferred in ("timedelta", "timedelta64"):
-        return Numeric(pd.to_timedelta(column).dt.total_seconds().to_numpy(dtype=float, na_value=np.nan))
+        return Numeric(_seconds(pd.to_timedelta(column)))
     if inferred in ("date", "datetime", "datetime64"):
-        since = pd.to_datetime(column, utc=True) - pd.Timestamp(0, tz="UTC")
-        seconds = since.dt.total_seconds().to_numpy(dtype=float, na_value=np.nan)
+        seconds = _seconds(pd.to_datetime(column, utc=True) - pd.Timestamp(0, tz="UTC"))
         return Numeric(seconds / _SECONDS_IN_A_DAY if inferred == "date" else seconds)
     if isinstance(dtype, pd.ArrowDtype) and str(dtype).startswith("dictionary"):
         return value_of(column.astype(object), name)
@@ -48,6 +47,10 @@ def value_of(column: "pd.Series[Any]", name: str) -> Value:
         f"Column {name!r} holds values of type {' and '.join(examples)} ({listing(examples.values())}). "
         "A model needs all numbers, all text or all logicals: convert it first."
     )
+
+
+def _seconds(spans: Any) -> Any:
+    return spans.dt.total_seconds().to_numpy(dtype=float, na_value=np.nan)
 
 
 def _factor(column: "pd.Series[Any]", name: str) -> Factor:

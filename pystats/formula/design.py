@@ -46,7 +46,7 @@ class Variable:
         count = len(self.levels)
         if not (contrasts and self.kind == "ordered"):
             return np.eye(count)[contrasts:]
-        scores = np.arange(count) - (count - 1) / 2
+        scores = np.linspace(-(count - 1) / 2, (count - 1) / 2, count, dtype=np.float64)
         return orthogonal_polynomials(scores, *orthogonal_recurrence(scores, count - 1))
 
 

@@ -13,10 +13,12 @@ from pystats.errors import ArgumentError, DataError, FormulaError
 from pystats.formula import operators
 from pystats.formula.columns import value_of
 from pystats.formula.functions import call_function, match_arguments
-from pystats.formula.syntax import Call, Constant, Name, Node, Unary, deparse, names_in
+from pystats.formula.syntax import Call, Constant, Name, Node, Unary, deparse, names_in, walk
 from pystats.formula.values import Factor, Matrix, Numeric, Value, ValueProblem, text
 
 _BUILT_IN = {"T": True, "F": False, "pi": math.pi}
+_MAKE_FACTORS = ("factor", "as.factor", "ordered", "as.ordered")
+_TAKE_CODES = ("as.numeric", "as.double", "as.integer", "ifelse", "cbind")
 
 
 class Evaluator:
@@ -47,6 +49,15 @@ class Evaluator:
             )
         return value
 
+    def refuse_if_partial(self) -> None:
+        """A call that needs the whole column would mean something else in each partition."""
+        if self.partial and self.whole_column:
+            raise DataError(
+                f"{', '.join(self.whole_column)} needs the whole column, which a Dask frame holds in parts. "
+                "Compute it as a column first, or give its constants, as in scale(x, center = 40, scale = 12), "
+                "poly(x, 2, raw = TRUE) or ns(x, knots = c(30, 50), Boundary.knots = c(18, 80))."
+            )
+
     def _value(self, node: Node) -> Value:
         if isinstance(node, Name):
             return self._lookup(node.name)
@@ -58,9 +69,13 @@ class Evaluator:
         if isinstance(node, Unary):
             return value if node.operator == "(" else operators.unary(node.operator, value)
         for operator, operand in zip(node.operators, node.operands[1:], strict=True):
-            if operator == "%in%" and self._reads_data(operand):
+            other = self._value(operand)
+            ranks = operator[0] in "<>" and (
+                _ranks_levels(node.operands[0], value) or _ranks_levels(operand, other)
+            )
+            if ranks or (operator == "%in%" and self._reads_data(operand)):
                 self.whole_column[deparse(node)] = None
-            value = operators.binary(operator, value, self._value(operand))
+            value = operators.binary(operator, value, other)
         return value
 
     def _call(self, node: Call, learned: Mapping[str, Any] | None) -> Value:
@@ -72,7 +87,8 @@ class Evaluator:
         elif node.function == "relevel":
             named["_partial"] = self.partial
         result = call_function(node.function, {**named, **(learned or {})}, dots)
-        if not learned and _needs_whole_column(node, named, result) and self._reads_data(node):
+        ranks = node.function in _TAKE_CODES and any(map(_ranks_levels, node.operands, values))
+        if not learned and (ranks or _needs_whole_column(node, named, result)) and self._reads_data(node):
             self.whole_column[deparse(node)] = None
         return result
 
@@ -138,6 +154,13 @@ def _constant(node: Constant) -> Value:
     return Numeric(np.array([node.value]), "integer" if node.text.endswith(("L", "integer_")) else "double")
 
 
+def _ranks_levels(node: Node, value: Value | None) -> bool:
+    """Whether this is a factor whose codes depend on which values the column happens to hold."""
+    makers = (part for part in walk(node) if isinstance(part, Call) and part.function in _MAKE_FACTORS)
+    unlisted = any("levels" not in call.keywords and call.keywords.count("") < 2 for call in makers)
+    return unlisted and isinstance(value, Factor) and value.kind != "text"
+
+
 def _needs_whole_column(node: Call, named: Mapping[str, Any], result: Value) -> bool:
     """Whether one row's result can depend on the other rows."""
     function = node.function
@@ -154,7 +177,4 @@ def _needs_whole_column(node: Call, named: Mapping[str, Any], result: Value) -> 
         return "labels" in named and "levels" not in named
     if function == "relevel":
         return not isinstance(named["ref"], Factor)
-    if function in ("as.numeric", "as.double", "as.integer"):
-        inner = node.operands[0]
-        return isinstance(inner, Call) and inner.function in ("factor", "as.factor", "ordered", "as.ordered")
     return function in ("mean", "median", "sd", "min", "max", "c")

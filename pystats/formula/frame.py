@@ -95,12 +95,14 @@ def complete_rows(
     values = [evaluator.column(node) for node in terms.variables]
     extras = {name: row_argument(name, options, evaluator) for name in ("weights", "offset", "subset")}
     subset = extras.pop("subset")
+    evaluator.refuse_if_partial()
     named = [
         *zip(terms.variable_labels, values, strict=True),
         *((k, v) for k, v in extras.items() if v is not None),
     ]
     flawed = [(label, value) for label, value in named if not _is_clean(value)]
-    kept, omitted = None, np.empty(0, dtype=np.intp)
+    kept: Ints | None = None
+    omitted: Ints = np.empty(0, dtype=np.intp)
     if flawed or subset is not None:
         kept, omitted = _choose_rows(flawed, subset, len(data), options.na_action, partial)
         in_model = {terms.variable_labels[place] for place in (0, *terms.used, *terms.offsets)} | set(extras)
@@ -179,5 +181,5 @@ def _refuse_infinite(values: list[tuple[str, Value]], index: pd.Index) -> None:
             and (bad := np.isinf(np.atleast_2d(value.values)).any(axis=0)).any()
         ):
             raise DataError(
-                f"{label} is infinite in rows {listing(index[bad], 4)}. Leave those rows out, or recode them."
+                f"{label} is infinite in rows {listing(index[np.flatnonzero(bad)], 4)}. Leave those rows out, or recode them."
             )

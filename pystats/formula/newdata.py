@@ -44,6 +44,7 @@ def encode_new(design: Design, data: pd.DataFrame, options: RowOptions, partial:
     offset = total_offset(
         [*(values[place] for place in terms.offsets), row_argument("offset", options, evaluator)]
     )
+    evaluator.refuse_if_partial()
     for call in evaluator.whole_column:
         warn(
             f"{call} is computed afresh on the new data, as in R, so it may not mean what it meant in training. "
@@ -77,7 +78,7 @@ def conform(value: Value, variable: Variable, label: str, used: bool = True) -> 
         raise DataError(
             f"{label} has {len(value.names)} columns in the new data, but had {len(variable.headings)}."
         )
-    if not isinstance(value, Factor):
+    if not isinstance(value, Factor) or not variable.levels:
         return value
     known = set(variable.levels)
     if not known.issuperset(value.levels) and (

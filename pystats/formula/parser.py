@@ -111,7 +111,8 @@ class _Parser:
             raise FormulaError(f"The formula is nested more than {MAX_NESTING} deep, which is the limit.")
         node = self.operand()
         while (level := _BINARY.get(self.next.text, -1)) >= weakest:
-            operators, operands = [], [node]
+            operators: list[str] = []
+            operands = [node]
             while _BINARY.get(self.next.text) == level:
                 if level == _COMPARISON and operators:
                     self.fail("Join two comparisons with &.")

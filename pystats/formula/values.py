@@ -102,10 +102,8 @@ def text(labels: Sequence[str | None]) -> Factor:
 def is_missing(value: Value) -> Bools:
     if isinstance(value, Factor):
         return value.codes < 0
-    missing: Bools = (
-        np.isnan(value.values).any(axis=0) if isinstance(value, Matrix) else np.isnan(value.values)
-    )
-    return missing
+    missing = np.isnan(value.values)
+    return np.asarray(missing.any(axis=0)) if isinstance(value, Matrix) else missing
 
 
 def numbers(value: Value | None) -> Floats:

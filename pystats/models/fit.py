@@ -29,7 +29,7 @@ class Fit(Model):
     """On the `r` engine, R's own model without its rows."""
 
     def knowing(self, **figures: Any) -> "Fit":
-        """Take figures that R reported, in place of computing them."""
+        """Take figures that are already known, such as R's own, in place of computing them."""
         vars(self).update(figures)
         return self
 
@@ -68,10 +68,18 @@ class Fit(Model):
         return self.table or self.problem
 
     @cached_property
+    def counts(self) -> statistics.Counts:
+        return statistics.count_rows(self._rows)
+
+    @cached_property
+    def _figures(self) -> statistics.Figures:
+        intercept = self.design.terms.intercept
+        return statistics.figures_of(self._rows, self.solution, self.counts, intercept, self.is_lm)
+
+    @cached_property
     def nobs(self) -> int:
         """The rows used, not counting those of zero weight."""
-        unweighted = isinstance(self.table, Problem) and self.table.weights is None
-        return self._rows.shape[0] if unweighted else int(statistics.counts(self._rows)[0])
+        return int(self.counts.rows)
 
     @cached_property
     def df_residual(self) -> int:
@@ -83,9 +91,9 @@ class Fit(Model):
 
     @cached_property
     def null_deviance(self) -> float:
-        return statistics.null_deviance(
-            self._rows, self.solution, self.design.terms.intercept, self.request.control
-        )
+        if self.design.terms.intercept and self.counts.offset:
+            return statistics.refitted_null_deviance(self._rows, self.solution, self.request.control)
+        return self._figures.null_deviance
 
     @property
     def parameters(self) -> int:
@@ -94,7 +102,7 @@ class Fit(Model):
 
     @cached_property
     def aic(self) -> float:
-        return 2 * self.parameters - 2 * statistics.log_likelihood(self._rows, self.solution, self.is_lm)
+        return 2 * self.parameters - 2 * self._figures.log_likelihood
 
     @cached_property
     def dispersion(self) -> float:
@@ -102,7 +110,8 @@ class Fit(Model):
             return 1.0
         if self.df_residual <= 0:
             return np.nan
-        return statistics.pearson_statistic(self._rows, self.solution) / self.df_residual
+        least_squares = self.family.family == "gaussian" and self.family.link == "identity"
+        return (self.deviance if least_squares else self._figures.pearson) / self.df_residual
 
     @cached_property
     def covariance(self) -> Floats:

@@ -8,7 +8,7 @@ import numpy as np
 from pystats.base.frames import is_dask
 from pystats.base.hints import listing
 from pystats.engines.native import solve_natively
-from pystats.engines.problem import Problem, Table
+from pystats.engines.problem import Problem, Solution, Table
 from pystats.engines.request import Request
 from pystats.errors import ArgumentError, ConvergenceWarning, DataError, FitError, warn
 from pystats.formula.design import Design
@@ -19,12 +19,12 @@ from pystats.models.response import (
     check_classes,
     check_start,
     classes_of_response,
-    fractional_counts,
     pose_problem,
 )
 from pystats.models.separation import warn_of_separation
+from pystats.models.statistics import Counts, count_rows
 
-_FROM_R = ("null_deviance", "aic", "dispersion", "df_residual", "df_null", "working_weights")
+_FROM_R = ("null_deviance", "aic", "dispersion", "df_residual", "df_null", "working_weights", "eta", "mu")
 
 
 def fit_request(request: Request) -> Fit:
@@ -42,40 +42,44 @@ def fit_request(request: Request) -> Fit:
 def fit_frame(request: Request, frame: ModelFrame) -> Fit:
     problem = pose_problem(frame, request.family)
     check_classes(frame)
-    check_problem(problem, frame.design, request)
+    counts = checked_counts(problem, frame.design, request)
     if request.control.start is None:
         check_start(problem, frame.design.terms.variable_labels[0])
-    if problem.weights is not None and not problem.weights.any():
-        raise DataError("Every row has a weight of zero, or no trials, so there is nothing to fit.")
     if request.engine == "r":
         from pystats.engines.r import fit_in_r
 
         return fit_from_r(request, frame, problem, fit_in_r(request))
     solution, engine = solve_natively(problem, request.control, request.engine)
-    if request.function == "lm":
-        solution = replace(solution, converged=True, troubles=())
-    classes = classes_of_response(frame, request.family)
-    return Fit(request, frame.design, frame, engine, classes, solution, problem, len(frame.rows.omitted))
+    classes, omitted = classes_of_response(frame, request.family), len(frame.rows.omitted)
+    fit = Fit(request, frame.design, frame, engine, classes, finished(request, solution), problem, omitted)
+    return fit.knowing(counts=counts)
 
 
-def check_problem(table: Table, design: Design, request: Request) -> None:
+def finished(request: Request, solution: Solution) -> Solution:
+    """Least squares has no convergence to fail."""
+    return replace(solution, converged=True, troubles=()) if request.function == "lm" else solution
+
+
+def checked_counts(table: Table, design: Design, request: Request) -> Counts:
+    counts = count_rows(table)
+    if not counts.rows:
+        raise DataError("Every row has a weight of zero, or no trials, so there is nothing to fit.")
     start, names = request.control.start, design.names
     if start is not None and len(start) != len(names):
         raise ArgumentError(
             f"start has {len(start)} values, but the model has {len(names)}: {listing(names)}."
         )
-    if request.family.has_fixed_dispersion and table.total(fractional_counts):
+    if counts.fractional:
         what = "#successes in a binomial glm" if request.family.is_binomial else "counts in a poisson glm"
         warn(f"non-integer {what}! If that is meant, use the quasi{request.family.family} family.")
+    return counts
 
 
 def fit_from_r(request: Request, frame: ModelFrame, problem: Problem, found: dict[str, Any]) -> Fit:
     """R's numbers in a fit of ours, which is sound only if R used the same rows and columns."""
     from pystats.engines.r import as_solution
 
-    same_rows = np.array_equal(
-        *(np.asarray([] if rows is None else rows) for rows in (found["rows"], frame.rows.kept))
-    )
+    same_rows = np.array_equal(np.asarray(found["rows"]), np.asarray(frame.rows.kept))
     if not same_rows or list(found["names"]) != frame.design.names:
         raise FitError(
             "R used other rows or columns than pystats did. Run ps.compare to see where the two part."

@@ -34,14 +34,14 @@ def predict_glm(
         raise ArgumentError("R gives intervals only for lm. For a glm, use se_fit=True on the link scale.")
     if not isinstance(level, float) or not 0 < level < 1:
         raise ArgumentError(f"level must lie between 0 and 1, such as 0.95, not {level!r}.")
+    with_errors = se_fit or interval != "none"
     if is_dask(newdata) or (newdata is None and is_dask(fit.request.data)):
         from pystats.models.partitioned import predict_partitions
 
-        return predict_partitions(
-            fit, newdata, partial(predict_glm, type=type, se_fit=se_fit, interval=interval, level=level)
-        )
+        each = partial(predict_glm, type=type, se_fit=se_fit, interval=interval, level=level)
+        headings = ["fit", *["lwr", "upr"] * (interval != "none"), *["se_fit"] * se_fit]
+        return predict_partitions(fit, newdata, each, headings if with_errors else None)
 
-    with_errors = se_fit or interval != "none"
     if newdata is None:
         columns = _on_scale(fit, fit.eta, _errors(fit, fit.problem.matrix) if with_errors else None, scale)
     else:

@@ -9,7 +9,6 @@ from pystats.base.hints import listing
 from pystats.engines.problem import Problem
 from pystats.errors import DataError, FitError, warn
 from pystats.families import Family
-from pystats.families.distributions import is_fractional
 from pystats.formula.frame import ModelFrame
 from pystats.formula.syntax import Name
 from pystats.formula.values import Factor, Matrix, Numeric, numbers
@@ -93,19 +92,6 @@ def check_classes(frame: ModelFrame) -> None:
         warn(
             f"The response {label} has {len(levels)} levels. As in R, {levels[0]!r} is set against all the rest."
         )
-
-
-def fractional_counts(block: Problem) -> int:
-    """How many rows R would warn of for not being whole counts."""
-    if block.family.family == "poisson":
-        return int(np.count_nonzero(is_fractional(block.y)))
-    if block.family.family != "binomial":
-        return 0
-    size = block.weights if block.trials is None else block.trials
-    counts = block.y if size is None else size * block.y
-    if block.trials is not None:
-        counts = np.stack([counts, block.trials - counts])
-    return int(np.count_nonzero(np.abs(counts - np.rint(counts)) > 1e-3))
 
 
 def classes_of_response(frame: ModelFrame, family: Family) -> list[Any] | None:

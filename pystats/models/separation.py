@@ -22,7 +22,9 @@ _UNBOUNDED_LINKS = ("logit", "probit", "cauchit", "cloglog")
 _STILL_MOVING = 0.01
 _MOST_CELLS = 20_000_000
 _MOST_TERMS_TO_NARROW = 30
-_CONSEQUENCE = "The true estimates are infinite: those shown, and their standard errors, only mark where the fit stopped."
+_CONSEQUENCE = (
+    "The true estimates are infinite: those shown, and their errors, only mark where the fit stopped."
+)
 
 
 @dataclass(frozen=True)

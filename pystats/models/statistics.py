@@ -1,6 +1,6 @@
 """A fit's summary figures, each a sum over blocks of rows, so they serve any engine and any table."""
 
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from functools import partial
 
 import numpy as np
@@ -9,77 +9,118 @@ from pystats.base.arrays import Floats
 from pystats.engines.fast import fisher_scoring
 from pystats.engines.problem import Control, Problem, Solution, Table
 from pystats.errors import ConvergenceWarning, warn
-from pystats.families.distributions import Gaussian
+from pystats.families.distributions import Gaussian, is_fractional
+
+
+@dataclass(frozen=True)
+class Counts:
+    """What the response and weights alone determine."""
+
+    rows: float
+    """Those with some weight."""
+    weight: float
+    weighted_response: float
+    fractional: float
+    """The rows that R would warn of for not being whole counts."""
+    grouped: float
+    """Above zero if some row has several trials."""
+    offset: float
+    """Above zero if there is an offset."""
+
+
+@dataclass(frozen=True)
+class Figures:
+    null_deviance: float
+    """Without a refit, so not for a model with both an intercept and an offset."""
+    log_likelihood: float
+    pearson: float
+
+
+def count_rows(table: Table) -> Counts:
+    return Counts(*table.total(_counts).tolist())
 
 
 def _counts(block: Problem) -> Floats:
-    weights = block.prior_weights
-    grouped = block.trials is not None and block.trials.max() > 1
-    return np.array(
-        [np.count_nonzero(weights), weights.sum(), weights @ block.y, grouped, block.offset is not None]
+    y, weights = block.y, block.weights
+    sums = (
+        (len(y), len(y), y.sum())
+        if weights is None
+        else (np.count_nonzero(weights), weights.sum(), weights @ y)
     )
+    grouped = block.trials is not None and block.trials.max() > 1
+    return np.array([*sums, _fractional(block), grouped, block.offset is not None], dtype=float)
 
 
-def counts(table: Table) -> Floats:
-    """Rows with weight, total weight, weighted response, and blocks with several trials or with an offset."""
-    return table.total(_counts)
+def _fractional(block: Problem) -> int:
+    if block.family.family == "poisson":
+        return int(np.count_nonzero(is_fractional(block.y)))
+    if block.family.family != "binomial":
+        return 0
+    size = block.weights if block.trials is None else block.trials
+    counts = block.y if size is None else size * block.y
+    if block.trials is not None:
+        counts = np.stack([counts, block.trials - counts])
+    return int(np.count_nonzero(np.abs(counts - np.rint(counts)) > 1e-3))
 
 
-def _null_deviance(block: Problem, mean: float | None) -> float:
-    if mean is not None:
-        return block.deviance(np.full(len(block.y), mean))
-    offset = np.zeros(len(block.y)) if block.offset is None else block.offset
-    return block.deviance(block.family.link_function.inverse(offset)[0])
+def figures_of(table: Table, solution: Solution, counts: Counts, intercept: bool, is_lm: bool) -> Figures:
+    # lm skips rows of zero weight. A gaussian glm does not, so one such row makes its AIC infinite.
+    rows = counts.rows if is_lm else table.shape[0]
+    spread = solution.deviance / (rows if isinstance(table.family.distribution, Gaussian) else counts.weight)
+    mean = counts.weighted_response / counts.weight if intercept else None
+    each = partial(
+        _figures,
+        beta=solution.beta,
+        previous=solution.previous,
+        mean=mean,
+        spread=spread,
+        grouped=counts.grouped > 0,
+        skip_idle=is_lm,
+    )
+    return Figures(*table.total(each).tolist())
+
+
+def _figures(
+    block: Problem,
+    beta: Floats,
+    previous: Floats | None,
+    mean: float | None,
+    spread: float,
+    grouped: bool,
+    skip_idle: bool,
+) -> Floats:
+    family, y, weights = block.family, block.y, block.prior_weights
+    if mean is None:
+        null_mu = family.link_function.inverse(np.zeros(len(y)) if block.offset is None else block.offset)[0]
+    else:
+        null_mu = np.full(len(y), mean)
+    mu, slope = family.link_function.inverse(block.linear_predictor(beta))
+    log_likelihood = pearson = np.nan
+    if family.has_likelihood:
+        trials = block.trials if grouped and block.trials is not None else weights
+        each = family.distribution.log_likelihood(y, mu, weights, trials, spread)
+        log_likelihood = each[weights > 0].sum() if skip_idle else each.sum()
+    if not family.has_fixed_dispersion:
+        # R pairs the final residuals with the weights of the last iteration, which are one step older.
+        working = block.working_weights(previous)
+        pearson = (working * ((y - mu) / slope) ** 2)[working > 0].sum()
+    # A response with one value is its own mean, and its logarithm may be of zero.
+    return np.array(
+        [0.0 if mean is not None and (y == mean).all() else block.deviance(null_mu), log_likelihood, pearson]
+    )
 
 
 def _intercept_only(problem: Problem, beta: Floats) -> Problem:
     return replace(problem.select([0]), eta_start=linear_predictors(problem, beta))
 
 
-def null_deviance(table: Table, solution: Solution, intercept: bool, control: Control) -> float:
-    _, weight, response, _, has_offset = counts(table)
-    if not (intercept and has_offset):
-        return table.total(partial(_null_deviance, mean=response / weight if intercept else None))
-    null = fisher_scoring(
-        table.map(partial(_intercept_only, beta=solution.beta)), replace(control, start=None)
-    )
+def refitted_null_deviance(table: Table, solution: Solution, control: Control) -> float:
+    """With an offset, the intercept alone has to be fitted."""
+    alone = table.map(partial(_intercept_only, beta=solution.beta), width=1)
+    null = fisher_scoring(alone, replace(control, start=None))
     if not null.converged:
         warn("The fit that gives the null deviance did not converge. Raise maxit.", ConvergenceWarning)
     return null.deviance
-
-
-def _log_likelihood(block: Problem, beta: Floats, dispersion: float, grouped: bool, skip_idle: bool) -> float:
-    weights = block.prior_weights
-    mu = block.family.link_function.inverse(block.linear_predictor(beta))[0]
-    trials = block.trials if grouped and block.trials is not None else weights
-    each = block.family.distribution.log_likelihood(block.y, mu, weights, trials, dispersion)
-    return float(each[weights > 0].sum() if skip_idle else each.sum())
-
-
-def log_likelihood(table: Table, solution: Solution, skip_idle: bool) -> float:
-    """`lm` skips rows of zero weight. A gaussian `glm` does not, so one such row makes its AIC infinite."""
-    if not table.family.has_likelihood:
-        return np.nan
-    weighted_rows, weight, _, grouped, _ = counts(table)
-    rows = weighted_rows if skip_idle else table.shape[0]
-    dispersion = solution.deviance / (rows if isinstance(table.family.distribution, Gaussian) else weight)
-    each = partial(
-        _log_likelihood, beta=solution.beta, dispersion=dispersion, grouped=grouped, skip_idle=skip_idle
-    )
-    return table.total(each)
-
-
-def _pearson(block: Problem, solution: Solution) -> float:
-    # R pairs the final residuals with the weights of the last iteration, which are one step older.
-    mu, slope = block.family.link_function.inverse(block.linear_predictor(solution.beta))
-    weights = block.working_weights(solution.previous)
-    return float((weights * ((block.y - mu) / slope) ** 2)[weights > 0].sum())
-
-
-def pearson_statistic(table: Table, solution: Solution) -> float:
-    if table.family.link == "identity" and isinstance(table.family.distribution, Gaussian):
-        return solution.deviance
-    return table.total(partial(_pearson, solution=solution))
 
 
 def linear_predictors(problem: Problem, beta: Floats) -> Floats:

@@ -17,9 +17,12 @@ def fitting_arguments(model: Model) -> dict[str, Any]:
     if request.function != "multinom":
         arguments["offset"] = options.offset
     if request.function == "glm":
-        arguments |= dict(
-            family=request.family, start=control.start, maxit=control.maxit, epsilon=control.epsilon
-        )
+        arguments |= {
+            "family": request.family,
+            "start": control.start,
+            "maxit": control.maxit,
+            "epsilon": control.epsilon,
+        }
     return arguments
 
 

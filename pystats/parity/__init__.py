@@ -1,0 +1,1 @@
+"""Proof that the engines agree: `compare`, its report, and checking an R script."""

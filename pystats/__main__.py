@@ -1,0 +1,3 @@
+from pystats.cli import main
+
+main()

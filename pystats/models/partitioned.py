@@ -1,0 +1,155 @@
+"""Fitting and predicting on a Dask frame, with the same code as in memory run on each partition."""
+
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, replace
+from functools import partial
+from typing import Any
+
+import dask
+import numpy as np
+import pandas as pd
+from dask.dataframe.dispatch import concat
+
+from pystats.engines.fast import fisher_scoring
+from pystats.engines.partitions import Partitions
+from pystats.engines.problem import Problem
+from pystats.engines.request import Request
+from pystats.errors import ArgumentError, DataError
+from pystats.families import Family
+from pystats.formula.design import Design
+from pystats.formula.frame import ModelFrame, RowOptions, complete_rows
+from pystats.formula.learn import learn_design
+from pystats.formula.syntax import names_in
+from pystats.formula.terms import MAX_COLUMNS, Terms, terms_of
+from pystats.formula.values import Factor
+from pystats.models.fit import Fit
+from pystats.models.fitting import checked_counts, finished
+from pystats.models.response import check_classes, classes_of_response, pose_problem
+
+_ROW_ARGUMENTS = ("weights", "subset", "offset")
+
+
+@dataclass(frozen=True)
+class _Survey:
+    rows: int
+    omitted: int
+    witnesses: pd.DataFrame
+    """A few rows that between them show every level in the partition."""
+
+
+def fit_partitions(request: Request) -> Fit:
+    options = request.options
+    if request.engine not in ("auto", "fast"):
+        raise ArgumentError(f'The {request.engine} engine needs the data in memory. Leave engine="auto".')
+    for name in _ROW_ARGUMENTS:
+        if not isinstance(getattr(options, name), str | None):
+            raise ArgumentError(f"With a Dask frame, {name} must be a column's name or an R expression.")
+    terms = terms_of(request.formula, request.data.columns)
+    parts = _needed_columns(request, terms).to_delayed()
+    survey = dask.delayed(partial(_survey, terms=terms, options=options), traverse=False)
+    surveys = dask.compute(*map(survey, parts))
+    rows = sum(each.rows for each in surveys)
+    if not rows:
+        raise DataError("No row of the Dask frame is complete and inside the subset.")
+
+    # Dask's own concat merges the partitions' categories as compute() would.
+    witnesses = concat([each.witnesses for each in surveys], ignore_index=True)
+    sample = complete_rows(terms, witnesses, options)
+    design, values = learn_design(terms, sample.values, (), rows)
+    frame = ModelFrame(design, replace(sample, values=values), witnesses.index)
+    check_classes(frame)
+    design = _forget_unused_levels(design)
+    categories = {name: witnesses[name].cat.categories for name in witnesses.select_dtypes("category")}
+    pose = partial(_pose, design=design, options=options, family=request.family, categories=categories)
+    table = Partitions(parts, pose, request.family, (rows, len(design.names)))
+
+    counts = checked_counts(table, design, request)
+    solution = finished(request, fisher_scoring(table, request.control))
+    classes, omitted = classes_of_response(frame, request.family), sum(each.omitted for each in surveys)
+    fit = Fit(request, design, None, "fast", classes, solution, table, omitted).knowing(counts=counts)
+    # Computed now, so that the fit prints after the cluster has closed.
+    return fit.knowing(null_deviance=fit.null_deviance, aic=fit.aic, dispersion=fit.dispersion)
+
+
+def _needed_columns(request: Request, terms: Terms) -> Any:
+    """Dask reads only the columns selected."""
+    columns = request.data.columns
+    expressions = filter(None, (request.options.expression(name, columns) for name in _ROW_ARGUMENTS))
+    names = {*terms.names, *names_in(*expressions)}
+    if names - {*map(str, columns), *request.options.env, "T", "F", "pi"}:
+        return request.data  # The error for an unknown name offers the nearest of all the columns.
+    return request.data[[label for label in columns if str(label) in names]]
+
+
+def _survey(part: pd.DataFrame, terms: Terms, options: RowOptions) -> _Survey:
+    if part.empty:
+        return _Survey(0, 0, part)
+    rows = complete_rows(terms, part, options, partial=True)
+    chosen = [np.arange(min(len(rows), 1))]
+    for place, value in enumerate(rows.values):
+        if isinstance(value, Factor):
+            firsts = pd.Series(value.codes).drop_duplicates().index.to_numpy()
+            chosen.append(firsts[: MAX_COLUMNS + 2 if place in (0, *terms.used) else 2])
+    positions = np.unique(np.concatenate(chosen))
+    return _Survey(
+        len(rows), len(rows.omitted), part.iloc[positions if rows.kept is None else rows.kept[positions]]
+    )
+
+
+def _forget_unused_levels(design: Design) -> Design:
+    """The levels of a subtracted column, often an ID, were not gathered."""
+    kept = (0, *design.terms.used)
+    variables = [
+        each if place in kept else replace(each, levels=()) for place, each in enumerate(design.variables)
+    ]
+    return replace(design, variables=tuple(variables))
+
+
+def _pose(
+    part: pd.DataFrame,
+    design: Design,
+    options: RowOptions,
+    family: Family,
+    categories: Mapping[Any, pd.Index],
+) -> Problem | None:
+    if part.empty:
+        return None
+    part = part.copy(deep=False)
+    for name, known in categories.items():
+        part[name] = part[name].astype("category").cat.set_categories(known)
+    rows = complete_rows(design.terms, part, options, partial=True)
+    if not len(rows):
+        return None
+    values = list(rows.values)
+    for place in (0, *design.terms.used):
+        value, variable = values[place], design.variables[place]
+        if isinstance(value, Factor):
+            values[place] = value = value.with_levels(variable.levels)
+        unknown_level = isinstance(value, Factor) and value.codes.min() < 0
+        if unknown_level or isinstance(value, Factor) != (variable.kind in ("factor", "ordered")):
+            raise DataError(f"{design.terms.variable_labels[place]} has another type in some partitions.")
+    return pose_problem(ModelFrame(design, replace(rows, values=tuple(values)), part.index), family)
+
+
+def predict_partitions(fit: Fit, newdata: Any, predict: Callable[..., Any], columns: list[str] | None) -> Any:
+    """A lazy Series, or a frame with these columns, partitioned as the data is."""
+    request = replace(fit.request, data=None)
+    light = replace(fit, request=request, training_frame=None, table=None, r_model=None)
+    light.knowing(**({"dispersion": fit.dispersion, "df_residual": fit.df_residual} if columns else {}))
+    data = fit.request.data if newdata is None else newdata
+    meta = pd.Series(index=data._meta.index, dtype=float)
+    work = partial(_predict, fit=light, predict=predict, training=newdata is None)
+    return data.map_partitions(work, meta=pd.DataFrame(dict.fromkeys(columns, meta)) if columns else meta)
+
+
+def _predict(part: pd.DataFrame, fit: Fit, predict: Callable[..., Any], training: bool) -> Any:
+    if training and len(part):
+        rows = complete_rows(fit.design.terms, part, fit.request.options, partial=True)
+        if rows.kept is not None:
+            padded = fit.request.options.na_action == "exclude"
+            found = predict(fit, part.iloc[rows.kept], partial_data=True)
+            if not padded:
+                return found
+            every = np.union1d(rows.kept, rows.omitted)
+            return found.set_axis(rows.kept).reindex(every).set_axis(part.index[every])
+    return predict(fit, part, partial_data=True)
