@@ -241,6 +241,12 @@ def test_small_values_to_r(value, typed):
     assert run(f"identical(x, {typed})", x=value) is True
 
 
+@pytest.mark.parametrize("date", ["as.Date('0000-01-01')", "as.Date(Inf)"])
+def test_a_date_that_python_cannot_hold_is_refused_by_column_name(date):
+    with pytest.raises(rbridge.ConversionError, match="column 'born'"):
+        run(f"data.frame(born = {date})")
+
+
 def test_shapes_from_r():
     assert run("I(1)").tolist() == [1.0]
     assert run("matrix(1:4, 2)").tolist() == [[1, 3], [2, 4]]

@@ -29,7 +29,7 @@ def run(code: str, /, *, timeout: float | None = None, **variables: Any) -> Any:
 
 def call(function: str | RObject, /, *args: Any, timeout: float | None = None, **kwargs: Any) -> Any:
     """Call an R function. `function` is a name such as "mean" or "stats::median", never run as code."""
-    if not function or not isinstance(function, str | RObject):
+    if not isinstance(function, str | RObject) or not function:
         raise ConversionError(f"The function must be its name in R, or an RObject, not {function!r}.")
     qualified = _QUALIFIED.fullmatch(function) if isinstance(function, str) else None
     arguments = [*(("", value) for value in args), *kwargs.items()]

@@ -24,10 +24,11 @@ def build(prefix: Path, packages: Sequence[str], previous: Path | None, progress
     except InstallError:
         raise
     except SolverError as error:
-        raise InstallError(f"{CHANNEL} has no build of these packages that fits R 4.5: {error}") from error
+        raise InstallError(f"{CHANNEL} has no build of these packages that fits R 4.5:\n{error}") from error
     except Exception as error:  # rattler's errors share no base class
+        cause = str(error).replace("\nCaused by", "")
         raise InstallError(
-            f"Could not fetch R from {CHANNEL}: {error}. Check the network and the disk, then try again."
+            f"Could not fetch R from {CHANNEL}: {cause}. Check the network and the disk, then try again."
         ) from error
 
 

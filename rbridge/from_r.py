@@ -91,7 +91,7 @@ def _values(node: Node, originals: Originals) -> Any:
     if "factor" in classes:
         return _categorical(node, "ordered" in classes, originals)
     if "Date" in classes:
-        return _times(np.floor(_doubles(node.data)) * _SECONDS_IN["days"]).astype("M8[D]").astype(object)
+        return _dates(_doubles(node.data))
     if "POSIXct" in classes:
         return _instants(node, _doubles(node.data), originals)
     if "difftime" in classes:
@@ -127,6 +127,13 @@ def _categorical(node: Node, ordered: bool, originals: Originals) -> pd.Categori
 
 def _times(seconds: NDArray[np.float64]) -> NDArray[np.datetime64]:
     return microseconds(seconds).view("M8[us]")
+
+
+def _dates(days: NDArray[np.float64]) -> NDArray[Any]:
+    dates = _times(np.floor(days) * _SECONDS_IN["days"]).astype("M8[D]")
+    if ((dates < np.datetime64(datetime.date.min)) | (dates > np.datetime64(datetime.date.max))).any():
+        raise ConversionError("it holds a date outside the years 1 to 9999")
+    return dates.astype(object)
 
 
 def _instants(node: Node, seconds: NDArray[np.float64], originals: Originals) -> Any:

@@ -66,7 +66,7 @@ def _install(wanted: list[str], progress: bool) -> PrivateR:
             return _adopt(previous, packages)
     from rbridge import conda
 
-    if " " in str(private.home()):
+    if " " in str(private.home()) and sys.platform != "win32":
         raise InstallError(
             f"R cannot run from {private.home()}, as the path holds a space. "
             "Set RBRIDGE_HOME to a folder with none."

@@ -72,11 +72,11 @@ class Originals:
         for sent_names, sent in self._frames:
             if sent_names == names:
                 frame.columns = sent.columns
-                if sent.index.dtype.kind in "iu" and frame.index.dtype.kind == "i":
-                    same = frame.index.equals(sent.index)
-                    frame.index = sent.index if same else frame.index.rename(sent.index.name)
-                elif sent.empty and frame.index.equals(pd.RangeIndex(0)):
-                    frame.index = sent.index[:0]
+                numbered = sent.index.dtype.kind in "iu" and frame.index.dtype.kind == "i"
+                if (numbered or len(sent) == 0) and frame.index.equals(sent.index):
+                    frame.index = sent.index
+                elif numbered and not isinstance(frame.index, pd.RangeIndex):  # else R renumbered the rows
+                    frame.index = frame.index.rename(sent.index.name)
                 return
 
     def restore_column(self, name: str, node: Node, column: pd.Series) -> pd.Series:

@@ -32,11 +32,8 @@ allocate <- function(code, length) {
 
 run_code <- function(code, variables) {
   scope <- list2env(variables, parent = globalenv())
-  value <- NULL
-  for (expression in as.list(parse(text = code, keep.source = FALSE, encoding = "UTF-8"))) {
-    value <- eval(expression, scope)
-  }
-  value
+  expression <- parse(text = code, keep.source = FALSE, encoding = "UTF-8")
+  eval(expression, scope)
 }
 
 call_function <- function(target, arguments) {

@@ -46,6 +46,8 @@ def to_r(value: Any, originals: Originals, depth: int = 0) -> Node:
         case pd.Series():
             node = _column(value, originals, depth)
             return node.having({"names": _labels(value.index)}) if _is_text(value.index) else node
+        case pd.MultiIndex():
+            return _frame(value.to_frame(index=False), originals, depth)
         case pd.Index() | ExtensionArray():
             return _column(pd.Series(value), originals, depth)
         case np.ndarray() | np.generic():

@@ -15,7 +15,7 @@ def install_r(
         ),
     ] = None,
     # An option takes one value, so the names after the first arrive here.
-    more_packages: Annotated[list[str] | None, typer.Argument(hidden=True, metavar="")] = None,
+    more_packages: Annotated[list[str] | None, typer.Argument(hidden=True, metavar="PACKAGE")] = None,
 ) -> None:
     """Install a private R from conda-forge, or add packages to it. Needs no conda, compiler or root."""
     import rbridge
