@@ -1,5 +1,6 @@
 """parsnip's model specifications, and the fits that they make."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from typing import Any
 
@@ -62,7 +63,7 @@ class ModelSpec(Printout):
                     f"For a classification model, the outcome should be a factor, but {label} is {kind}. "
                     f"Convert the column with ps.factor, or write factor({label}) in the formula."
                 )
-            return value
+            return as_factor(value)
         if isinstance(value, Factor) or (isinstance(value, Matrix) and len(value.names) > 1):
             raise DataError(
                 f"For a regression model, the outcome should be one numeric column, but {label} is not. "
@@ -82,12 +83,17 @@ class ModelSpec(Printout):
         else:
             model = (glm if self.engine == "glm" else lm)(formula, table, engine=engine)
         if not isinstance(outcome, Factor):
-            return ModelFit(self, model, [])
-        declared = as_factor(outcome)
-        levels = list(declared.originals or declared.levels)
-        if self.name == "logistic_reg":
-            _check_two_classes(model)
-        return ModelFit(self, model, levels, declared.kind == "ordered")
+            return ModelFit(self, model, None)
+        self.check_classes(model.design.variables[0].levels, model.design.terms.variable_labels[0])
+        return ModelFit(self, model, dtype_of(outcome))
+
+    def check_classes(self, seen: Sequence[str], label: str) -> None:
+        """parsnip would go on, and label the probabilities with the first two levels whatever was modelled."""
+        if self.name == "logistic_reg" and len(seen) != 2:
+            raise DataError(
+                f"logistic_reg needs two classes, but in the rows used {label} has {listing(seen)}."
+                + " Use multinom_reg." * (len(seen) > 2)
+            )
 
     def __str__(self) -> str:
         title, engines = _MODELS[self.name]
@@ -95,24 +101,14 @@ class ModelSpec(Printout):
         return f"{title} Model Specification ({self.mode})\n\nComputational engine: {engine} \n"
 
 
-def _check_two_classes(model: Fit | Multinom) -> None:
-    """parsnip would go on, and label the probabilities with the first two levels whatever was modelled."""
-    seen = model.design.variables[0].levels
-    if len(seen) != 2:
-        raise DataError(
-            f"logistic_reg needs two classes, but in the rows used {model.design.terms.variable_labels[0]} "
-            f"has {listing(seen)}." + " Use multinom_reg." * (len(seen) > 2)
-        )
-
-
 @dataclass(frozen=True, eq=False, repr=False)
 class ModelFit(Printout):
-    """A fitted specification. `fit` is the model itself, and `levels` are the outcome's."""
+    """A fitted specification. `fit` is the model itself."""
 
     spec: ModelSpec
     fit: Fit | Multinom
-    levels: list[Any]
-    ordered: bool = False
+    outcome: pd.CategoricalDtype | None
+    """The outcome's levels, unused ones too; None for a regression."""
 
     def predict(
         self,
@@ -146,34 +142,16 @@ class ModelFit(Printout):
             return ("numeric", "conf_int", *["pred_int"] * (self.fit.request.function == "lm"), "raw")
         return ("class", "prob", *["conf_int"] * isinstance(self.fit, Fit), "raw")
 
-    def probabilities(self, data: pd.DataFrame) -> Floats:
-        """A column for each of `levels`."""
-        if isinstance(self.fit, Multinom):
-            return self._by_level(self.fit.predict(data, type="probs").to_numpy())
-        return self._by_level(both_classes(self.fit.predict(data, type="response").to_numpy()))
-
-    def _by_level(self, values: Floats) -> Floats:
-        classes = self.fit.classes or []
-        if classes == self.levels:
-            return values
-        spread: Floats = np.repeat(0 * values[:, :1], len(self.levels), axis=1)
-        spread[:, [self.levels.index(each) for each in classes]] = values
-        return spread
-
     def class_columns(self, data: pd.DataFrame) -> pd.DataFrame:
         """`.pred_class`, then each level's probability."""
-        probabilities = self.probabilities(data)
-        names = [f".pred_{level_label(level)}" for level in self.levels]
-        if ".pred_class" in names:
-            raise DataError(
-                "The outcome has a level named 'class', so two columns would be .pred_class. Rename it."
-            )
-        columns = pd.DataFrame(probabilities, index=data.index, columns=names, copy=False)
-        codes = likeliest(probabilities, self.spec)
-        columns.insert(
-            0, ".pred_class", pd.Categorical.from_codes(codes, pd.Index(self.levels), self.ordered)
-        )
-        return columns
+        assert self.outcome is not None
+        if isinstance(self.fit, Multinom):
+            modelled = self.fit.predict(data, type="probs").to_numpy()
+        else:
+            modelled = both_classes(self.fit.predict(data, type="response").to_numpy())
+        levels = list(self.outcome.categories)
+        places = [levels.index(each) for each in self.fit.classes or []]
+        return class_columns(spread_over(modelled, places, len(levels)), self.spec, self.outcome, data.index)
 
     def _interval(self, data: pd.DataFrame, type: str, level: float, std_error: bool) -> pd.DataFrame:
         from scipy.special import stdtrit
@@ -191,7 +169,7 @@ class ModelFit(Printout):
             inverse = model.family.link_function.inverse
             low, high = (inverse(found["fit"].to_numpy() + side * half)[0] for side in (-1, 1))
         columns = {".pred_lower": low, ".pred_upper": high}
-        if self.levels:
+        if self.outcome is not None:
             first, second = map(level_label, model.classes or [])
             columns = {
                 f".pred_lower_{first}": 1 - high,
@@ -209,6 +187,30 @@ class ModelFit(Printout):
 
     def __str__(self) -> str:
         return f"parsnip model object\n\n{self.fit}"
+
+
+def dtype_of(outcome: Factor) -> pd.CategoricalDtype:
+    return pd.CategoricalDtype(list(outcome.originals or outcome.levels), outcome.kind == "ordered")
+
+
+def spread_over(probabilities: Floats, places: Sequence[int] | Ints, levels: int) -> Floats:
+    """A column for every level, with 0 for those that the model never saw."""
+    if probabilities.shape[1] == levels:
+        return probabilities
+    spread: Floats = np.repeat(0 * probabilities[:, :1], levels, axis=1)
+    spread[:, places] = probabilities
+    return spread
+
+
+def class_columns(
+    probabilities: Floats, spec: ModelSpec, outcome: pd.CategoricalDtype, index: pd.Index
+) -> pd.DataFrame:
+    names = [f".pred_{level_label(level)}" for level in outcome.categories]
+    if ".pred_class" in names:
+        raise DataError("The outcome has a level 'class', so two columns would be .pred_class. Rename it.")
+    columns = pd.DataFrame(probabilities, index=index, columns=names, copy=False)
+    columns.insert(0, ".pred_class", pd.Categorical.from_codes(likeliest(probabilities, spec), dtype=outcome))
+    return columns
 
 
 def both_classes(p: Floats) -> Floats:
