@@ -1,36 +1,96 @@
 """R's own file format, both ways."""
 
-from os import PathLike
+import gzip
+from os import SEEK_END, PathLike
 from pathlib import Path
 from typing import Any
 
 import rbridge
 from pystats.base.atomic import atomic_path
 from pystats.base.frames import as_frame
-from pystats.errors import ArgumentError, DataError
+from pystats.errors import ArgumentError, DataError, FormulaError, PystatsError, warn
+from pystats.io.rds_fit import stored_fit
+from pystats.io.rds_parts import fit_parts, multinom_parts
 from pystats.io.rds_session import run_r
+from pystats.io.rds_types import types_note, with_noted_types
+from pystats.models.fit import as_fit
+from pystats.models.model import Model, as_model
+from pystats.models.multinom_fit import Multinom
 
 
 def write_rds(fit_or_frame: Any, path: str | PathLike[str]) -> None:
-    """Save a table for R's `readRDS`."""
-    frame = as_frame(fit_or_frame, "fit_or_frame")
-    with atomic_path(_checked(path)) as scratch:
+    """Save a fit or a table for R's `readRDS`. The file appears whole or not at all.
+
+    A fit becomes a real `glm`, `lm` or `multinom` that holds only the columns and rows which the model used.
+    """
+    _check_path(path)
+    values: dict[str, Any]
+    if isinstance(fit_or_frame, Model) or isinstance(getattr(fit_or_frame, "fit", None), Model):
+        fit = as_model(fit_or_frame)
+        if isinstance(fit, Multinom):
+            code, values = "assemble_multinom(parts)", {"parts": multinom_parts(fit)}
+        else:
+            code, values = "assemble_fit(parts)", {"parts": fit_parts(as_fit(fit, "write_rds"))}
+        if fit.training_frame is None:
+            warn(
+                "This fit does not hold its rows. R can predict new data from it, but not analyse or plot it."
+            )
+    else:
+        frame = as_frame(fit_or_frame, "fit_or_frame")
+        code, values = "`attr<-`(frame, 'pandas_types', note)", {"frame": frame, "note": types_note(frame)}
+    with atomic_path(path) as scratch:
         try:
-            run_r("saveRDS(value, path)", value=frame, path=scratch)
+            run_r(f"save_quickly({code}, path)", "assemble", path=scratch, **values)
         except rbridge.BridgeError as error:
             raise DataError(f"Cannot write {path}: {error}") from None
+        if not _is_whole(scratch):
+            raise DataError(f"Cannot write {path}: the file was cut short. The disk may be full.")
+
+
+def _is_whole(written: Path) -> bool:
+    """R reports no failure in writing a file's last block."""
+    try:
+        with gzip.open(written) as content:
+            return content.seek(0, SEEK_END) > 0
+    except EOFError:
+        return False
 
 
 def read_rds(path: str | PathLike[str]) -> Any:
-    """Read a file from R's `saveRDS`."""
-    source = Path(_checked(path)).expanduser().resolve()
+    """Read a file from R's `saveRDS`. Nothing in the file is run.
+
+    A `glm` or `lm` becomes a fit with R's stored numbers, which then needs no R. A data frame becomes a
+    pandas frame, and a vector, matrix or list of data becomes its Python counterpart.
+    """
+    _check_path(path)
+    source = Path(path).expanduser().resolve()
     try:
-        return run_r("plain(load_file(path))", "inert", path=source)
+        found = run_r("read_file(path)", "inert", "describe", path=source)
     except rbridge.BridgeError as error:
-        raise DataError(f"Cannot read {path}: {error}.") from None
+        raise DataError(f"Cannot read {path}: {_cause(source, error)}.") from None
+    if "model" not in found:
+        return with_noted_types(found["value"], found["note"][0]) if found["note"] else found["value"]
+    try:
+        return stored_fit(found["model"])
+    except (DataError, FormulaError) as error:
+        raise type(error)(f"Cannot reproduce the model in {path}. {error}") from None
+    except PystatsError:
+        raise
+    except (LookupError, TypeError, ValueError, AttributeError) as error:
+        # The file decides the shape of every part, so any of them may be absent or malformed.
+        raise DataError(f"Cannot read {path}: the model in it is damaged or incomplete.") from error
 
 
-def _checked(path: object) -> str | PathLike[str]:
+def _check_path(path: object) -> None:
     if not isinstance(path, str | PathLike):
         raise ArgumentError(f"path must be a file's name, not {type(path).__name__}.")
-    return path
+
+
+def _cause(source: Path, error: rbridge.BridgeError) -> str:
+    if not source.is_file():
+        return "it is a folder" if source.is_dir() else "there is no such file"
+    if not source.stat().st_size:
+        return "the file is empty"
+    if isinstance(error, rbridge.ConversionError) or "rds_refusal" in getattr(error, "classes", ()):
+        return str(error)
+    return f"it is damaged, cut short, or not from R's saveRDS (R says: {error})"

@@ -11,10 +11,20 @@ KEPT_CLASSES <- c(
   "data.frame", "factor", "ordered", "Date", "POSIXct", "POSIXlt", "POSIXt", "difftime", "integer64", "table"
 )
 EMPTY_CLASSES <- c("AsIs", "matrix", "array", "list", "poly", "basis", "ns", "bs", "glue", "vctrs_list_of")
+SERIAL_TYPES <- list(closure = 3L, promise = 5L, vector = c(10L, 13L, 14L, 16L), base_environment = 241L)
 
 refuse <- function(...) stop(errorCondition(paste0(...), class = "rds_refusal"))
 
+is_workspace <- function(path) {
+  file <- gzfile(path, "rb")
+  on.exit(close(file))
+  length(grepRaw("^RD[ABX][1-3]\n", readBin(file, "raw", 5L))) > 0L
+}
+
 load_file <- function(path) {
+  if (suppressWarnings(is_workspace(path))) {
+    refuse("it is a workspace from R's save() (.RData). In R, load() it and saveRDS() the object that you need")
+  }
   file <- gzfile(path, "rb")
   on.exit(close(file))
   withCallingHandlers({
@@ -59,7 +69,8 @@ plain <- function(x, where = "it", depth = 0L) {
     return(NULL)
   }
   if (foreign) warning(where, " had the R class ", classes[[1L]], "; only its underlying values were read.")
-  marks <- attributes(x)
+  marks <- as.list(attributes(x))
+  marks$row.names <- .row_names_info(x, 0L) # as stored, so automatic ones stay automatic
   marks <- lapply(marks[names(marks) %in% KEPT_ATTRIBUTES], plain, where, depth + 1L)
   attributes(x) <- NULL
   is_frame <- "data.frame" %in% kept
@@ -77,15 +88,27 @@ plain_or_null <- function(x) tryCatch(suppressWarnings(plain(x)), rds_refusal = 
 
 # A copy of an expression in which anything but names, calls and short constants is the name `<value>`.
 plain_code <- function(x, depth = 0L) {
-  if (depth > 10000L) refuse("its formula is too long")
+  if (depth > 2L * DEEPEST) refuse("its formula or call is nested too deeply")
   if (typeof(x) == "symbol") {
     return(x)
   }
-  if (typeof(x) == "language") {
-    return(as.call(lapply(parts_of(x), plain_code, depth + 1L)))
+  if (typeof(x) != "language") {
+    short <- typeof(x) %in% VECTOR_TYPES && !is.object(x) && !isS4(x) && length(x) <= 1000L
+    return(if (short) `attributes<-`(x, NULL) else as.name("<value>"))
   }
-  short <- typeof(x) %in% VECTOR_TYPES && !is.object(x) && !isS4(x) && length(x) <= 1000L
-  if (short) `attributes<-`(x, NULL) else as.name("<value>")
+  # A sum of 1,000 terms is nested 1,000 deep in its first operand, so a loop follows that one.
+  chain <- list(parts_of(x))
+  while (length(parts <- chain[[length(chain)]]) > 1L && typeof(parts[[2L]]) == "language") {
+    chain[[length(chain)]][2L] <- list(NULL)
+    chain[[length(chain) + 1L]] <- parts_of(parts[[2L]])
+  }
+  copy <- NULL
+  for (parts in rev(chain)) {
+    parts <- lapply(parts, plain_code, depth + 1L)
+    if (!is.null(copy)) parts[[2L]] <- copy
+    copy <- if (identical(parts[[1L]], quote(`function`))) as.name("<function>") else as.call(parts)
+  }
+  copy
 }
 
 parts_of <- function(call) {
@@ -101,32 +124,44 @@ code_text <- function(x, exact = TRUE) {
   paste(trimws(deparse(plain_code(x), 500L, backtick = TRUE, control = control)), collapse = " ")
 }
 
-# The vector that a name has in a stored environment or its parents, or NULL.
-stored_value <- function(name, scope) {
+# The stored environment, from `scope` upwards, that binds a name; or NULL.
+binding_scope <- function(name, scope) {
   for (step in seq_len(DEEPEST)) {
     if (typeof(scope) != "environment" || is.object(scope)) break
-    # R saves no part of these, so what they hold is this R's and not the file's.
-    if (any(vapply(list(globalenv(), baseenv(), emptyenv(), .BaseNamespaceEnv), identical, NA, scope))) break
+    # R saves only the names of these, so what they hold is this R's and not the file's.
+    shared <- any(vapply(list(globalenv(), baseenv(), emptyenv(), .BaseNamespaceEnv), identical, NA, scope))
+    if (shared || exists(".__NAMESPACE__.", scope, inherits = FALSE)) break
     if (exists(name, scope, inherits = FALSE)) {
-      return(if (!bindingIsActive(name, scope)) settled_value(name, scope))
+      return(scope)
     }
     scope <- parent.env(scope)
   }
   NULL
 }
 
+# "vector" or "function" where reading the binding would run nothing, and otherwise "other".
 # A function's argument stays a promise after it has its value, and R has no way to ask whether it has.
 # So the binding is copied, unforced, to an environment of its own, whose serialization tells.
-settled_value <- function(name, scope) {
+binding_kind <- function(name, scope) {
+  if (is.null(scope) || bindingIsActive(name, scope)) {
+    return("other")
+  }
   box <- new.env(hash = FALSE, parent = emptyenv())
   .Internal(importIntoEnv(box, "v", scope, name))
   bytes <- serialize(box, NULL, version = 2L, refhook = function(other) if (!identical(other, box)) "")
-  types <- as.integer(bytes[43L + c(4L, 8L, 12L)]) # The binding starts after 43 bytes; each item with its type.
-  promise <- 5L
-  base_environment <- 241L
-  if (types[[1L]] == promise && bitwAnd(as.integer(bytes[[46L]]), 2L) == 0L) {
-    types <- types[-seq_len(if (types[[2L]] == base_environment) 2L else 1L)]
+  # The value starts after 43 bytes. Each item opens with four bytes, the last of which is its type.
+  types <- as.integer(bytes[43L + c(4L, 8L, 12L)])
+  has_attributes <- bitwAnd(as.integer(bytes[[46L]]), 2L) > 0L
+  if (types[[1L]] == SERIAL_TYPES$promise && !has_attributes) {
+    types <- types[-seq_len(if (types[[2L]] == SERIAL_TYPES$base_environment) 2L else 1L)]
   }
-  vectors <- c(logical = 10L, integer = 13L, double = 14L, character = 16L)
-  if (types[[1L]] %in% vectors) plain_or_null(box$v)
+  type <- types[[1L]]
+  if (type %in% SERIAL_TYPES$vector) "vector" else if (type == SERIAL_TYPES$closure) "function" else "other"
 }
+
+stored_value <- function(name, scope) {
+  scope <- binding_scope(name, scope)
+  if (binding_kind(name, scope) == "vector") plain_or_null(scope[[name]])
+}
+
+is_stored_function <- function(name, scope) binding_kind(name, binding_scope(name, scope)) == "function"

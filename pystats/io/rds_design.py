@@ -1,0 +1,168 @@
+"""The design and family of an R model, from what rds_describe.R found in it."""
+
+from collections.abc import Mapping
+from typing import Any
+
+import numpy as np
+
+from pystats.errors import ArgumentError, DataError
+from pystats.families import Family, as_family, gaussian, power, quasi
+from pystats.families.links import LINKS, Link
+from pystats.formula.design import Design, Variable
+from pystats.formula.functions import match_arguments
+from pystats.formula.parser import parse_expression
+from pystats.formula.syntax import Call, Name, Node
+from pystats.formula.terms import terms_of
+from pystats.formula.values import Numeric, ValueProblem
+
+Stored = Mapping[str, Any]
+
+_BASES = ("poly", "ns", "bs", "scale")
+
+
+def stored_family(stored: Stored) -> Family:
+    if stored["fitter"] == "lm":
+        return gaussian()
+    found = stored["family"]
+    try:
+        distribution = as_family(found["name"]).distribution
+        if found["name"] == "quasi":
+            distribution = quasi(variance=found["variance"]).distribution
+    except ArgumentError:
+        variance = f" with the variance {found['variance']!r}" if found["variance"] else ""
+        raise DataError(f"The family {found['name']!r}{variance} is not one of R's own.") from None
+    family = Family(found["name"], _link(found), distribution)
+    if found["replaced"]:
+        raise DataError(
+            f"The family {family.family} with the link {family.link} has a custom {found['replaced'][0]} "
+            "function, and stored functions are never run."
+        )
+    return family
+
+
+def _link(found: Stored) -> Link:
+    # The name of a power link rounds its exponent.
+    link = LINKS.get(found["link"]) if found["exponent"] is None else power(found["exponent"][0])
+    if link is None or link.name != found["link"]:
+        raise DataError(f"The link {found['link']!r} is not one of R's own.")
+    return link
+
+
+def stored_design(stored: Stored) -> Design:
+    terms = terms_of(stored["formula"])
+    if stored["redefined"]:
+        raise DataError(
+            f"It has its own function {stored['redefined'][0]}(), and stored functions are never run."
+        )
+    nodes = tuple(parse_expression(found["written"]) for found in stored["variables"])
+    if nodes != terms.variables:
+        raise DataError("The model's terms are not those of its formula.")
+    variables = [
+        _variable(stored, place, node.name if isinstance(node, Name) else label, node)
+        for place, (node, label) in enumerate(zip(nodes, terms.variable_labels, strict=True))
+    ]
+    design = Design(terms, tuple(variables))
+    design.check_size()
+    if design.names != stored["names"]:
+        raise DataError(
+            f"R's coefficients {_first_difference(stored['names'], design.names)} are not the columns "
+            f"{_first_difference(design.names, stored['names'])} that the formula gives."
+        )
+    return design
+
+
+def _first_difference(names: list[str], others: list[str]) -> list[str]:
+    same = next(
+        (place for place, pair in enumerate(zip(names, others, strict=False)) if len(set(pair)) > 1), 0
+    )
+    return names[same : same + 3]
+
+
+def _variable(stored: Stored, place: int, label: str, node: Node) -> Variable:
+    found = stored["variables"][place]
+    kind, learned = found["kind"] or "", _learned(found, node, label)
+    coding = dict(stored["contrasts"]).get(label)
+    if coding not in (None, "contr.poly" if kind == "ordered" else "contr.treatment"):
+        raise DataError(
+            f"{label} is coded by {coding}. Only R's default contrasts can be reproduced: "
+            "contr.treatment, and contr.poly for an ordered factor."
+        )
+    if kind == "logical":
+        return Variable("logical", ("FALSE", "TRUE"))
+    if kind in ("factor", "ordered", "character"):
+        levels = dict(stored["levels"]).get(label) if place else _response_levels(stored)
+        if place and (levels is None or None in levels):
+            raise DataError(f"The levels of {label} were not stored, or one of them is NA.")
+        return Variable("ordered" if kind == "ordered" else "factor", levels or ())
+    width = int(kind.removeprefix("nmatrix.")) if kind.startswith("nmatrix.") else 1
+    return Variable("numeric", (), _headings(stored, place, label, width, node), learned)
+
+
+def _response_levels(stored: Stored) -> Any:
+    return next(iter(stored["frame"].values()))["levels"] if "frame" in stored else stored["classes"]
+
+
+def _headings(stored: Stored, place: int, label: str, width: int, node: Node) -> tuple[str, ...]:
+    if width == 1 or not place:
+        return ("",) * width
+    if not isinstance(node, Call):
+        raise DataError(f"{label} is a matrix, which a column of new data cannot be.")
+    if "frame" in stored:
+        return tuple(stored["frame"][label]["headings"])
+    parts = (name.partition(label)[2].partition(":")[0] for name in stored["names"] if label in name)
+    return tuple(dict.fromkeys(parts))[:width]
+
+
+def _learned(found: Stored, node: Node, label: str) -> dict[str, Any]:
+    """R's `predvars`, as the arguments that our function of the same name takes."""
+    if found["written"] == found["repeated"]:
+        return {}
+    if not (isinstance(node, Call) and node.function in _BASES and found["same_input"]):
+        raise DataError(
+            f"R computes {label} on new data as {found['repeated'][:80]}, which cannot be reproduced."
+        )
+    numbers = {name: values for name, values in dict(found["learned"]).items() if values is not None}
+    if node.function == "poly":
+        if not found["polynomials"]:
+            raise DataError(f"The coefficients that {label} learned were not stored.")
+        return {"_coefs": [(centres, norms) for centres, norms in found["polynomials"]]}
+    if node.function == "scale":
+        return {name: float(numbers[name][0]) for name in ("center", "scale") if name in numbers}
+    knots = numbers.get("knots", np.empty(0))
+    return {"knots": Numeric(knots), "boundary_knots": Numeric(numbers["Boundary.knots"])}
+
+
+def bound_arguments(call: Call) -> tuple[dict[str, Any], list[Any]]:
+    """A call's operands under our parameters' names, and those left for R's dots."""
+    operands: Any = call.operands
+    try:
+        return match_arguments(call.function, call.keywords, operands)
+    except ValueProblem as problem:
+        raise DataError(f"Cannot reproduce a term: {problem}.") from None
+
+
+def implied_values(stored: Stored, design: Design) -> dict[str, Any]:
+    """Values for names such as `d` in `poly(x, d)`, worked out from the basis itself.
+
+    R does not save the user's workspace, and a saved `d` may have moved on since the fit, as in a loop.
+    """
+    implied = {}
+    for node, variable, found in zip(
+        design.terms.variables, design.variables, stored["variables"], strict=True
+    ):
+        if not isinstance(node, Call) or node.function not in _BASES:
+            continue
+        named, dots = bound_arguments(node)
+        width = len(variable.headings)
+        settings = {name.lower().replace(".", "_"): value for name, value in dict(found["learned"]).items()}
+        if node.function == "poly":
+            last = variable.headings[-1]
+            # The last column is called "3" for one variable of degree 3, and "0.3" for two.
+            settings = {"degree": int(last.rpartition(".")[2] or 1)}
+            if len(dots) == 1 and "." not in last:
+                named["degree"] = dots[0]
+        for parameter, operand in named.items():
+            value = width if parameter == "df" else settings.get(parameter)
+            if isinstance(operand, Name) and parameter != "x" and value is not None:
+                implied[operand.name] = np.asarray(value).item() if np.size(value) == 1 else value
+    return implied
