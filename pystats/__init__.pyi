@@ -45,6 +45,9 @@ from .io.bundled import data as data
 from .io.rds import read_rds as read_rds
 from .io.rds import write_rds as write_rds
 from .io.read_csv import read_csv as read_csv
+from .metrics import ConfusionMatrix as ConfusionMatrix
+from .metrics import ErrorMatrix as ErrorMatrix
+from .metrics import Roc as Roc
 from .metrics import accuracy as accuracy
 from .metrics import brier_class as brier_class
 from .metrics import conf_mat as conf_mat

@@ -20,9 +20,6 @@ def level_label(value: Any) -> str:
         return format_number(float(value), 15)
     if isinstance(value, pd.Timestamp) and value == value.normalize():
         return value.date().isoformat()
-    if isinstance(value, pd.Interval):
-        ends = f"{level_label(value.left)},{level_label(value.right)}"
-        return "(["[value.closed_left] + ends + ")]"[value.closed_right]
     return str(value)
 
 

@@ -81,13 +81,16 @@ def _cross_product(matrix: ModelMatrix, weighted: Floats, root_weights: Floats) 
     dense = np.dot(weighted, weighted.T)
     if not matrix.indicators:
         return dense  # type: ignore[no-any-return]
+    from scipy.sparse import csc_array
+
+    by_row, one_a_row = np.ascontiguousarray(weighted.T), np.arange(matrix.rows + 1)
     total = np.zeros((matrix.width + 1, matrix.width + 1))
     written = np.append(matrix.positions, matrix.width)
     total[np.ix_(written, written)] = dense
     values = [group.scaled(root_weights) for group in matrix.indicators]
     for place, (group, value) in enumerate(zip(matrix.indicators, values, strict=True)):
         size, at = len(group.positions) + 1, group.positions
-        sums = np.array([np.bincount(group.codes, column * value, size)[:-1] for column in weighted])
+        sums = (csc_array((value, group.codes, one_a_row), shape=(size, matrix.rows)) @ by_row)[:-1].T
         total[np.ix_(written, at)], total[np.ix_(at, written)] = sums, sums.T
         total[at, at] = np.bincount(group.codes, value * value, size)[:-1]
         for other, other_value in zip(matrix.indicators[:place], values, strict=False):

@@ -180,6 +180,5 @@ def _refuse_infinite(values: list[tuple[str, Value]], index: pd.Index) -> None:
             isinstance(value, Numeric | Matrix)
             and (bad := np.isinf(np.atleast_2d(value.values)).any(axis=0)).any()
         ):
-            raise DataError(
-                f"{label} is infinite in rows {listing(index[np.flatnonzero(bad)], 4)}. Leave those rows out, or recode them."
-            )
+            rows = listing(index[np.flatnonzero(bad)], 4)
+            raise DataError(f"{label} is infinite in rows {rows}. Leave those rows out, or recode them.")

@@ -130,6 +130,8 @@ def cbind(*values: Value, _names: list[str]) -> Matrix:
         headings += value.names if isinstance(value, Matrix) else [name]
     if not columns:
         raise ValueProblem("it needs at least one argument")
+    if not any(headings):
+        headings = [str(place + 1) for place in range(len(columns))]
     return Matrix(np.array([np.broadcast_to(column, rows) for column in columns]), tuple(headings))
 
 

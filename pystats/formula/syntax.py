@@ -4,6 +4,7 @@ import math
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
+from typing import Any
 
 from pystats.base.numbers import format_number
 
@@ -108,6 +109,20 @@ def deparse(node: Node, exact: bool = False) -> str:
     pairs = zip(node.keywords, parts, strict=True)
     arguments = ", ".join(f"{quote_name(keyword)} = {part}" if keyword else part for keyword, part in pairs)
     return f"{node.package + '::' if node.package else ''}{quote_name(node.function)}({arguments})"
+
+
+def label_of(node: Node) -> str:
+    """The text that names a term and its coefficients, where R leaves the type off a constant such as 2L."""
+    return deparse(_untyped(node))
+
+
+def _untyped(node: Node) -> Node:
+    if isinstance(node, Constant) and isinstance(node.value, float):
+        return replace(node, text="NA" if node.text.startswith("NA_") else node.text.removesuffix("L"))
+    if isinstance(node, Name | Constant):
+        return node
+    operands: Any = tuple(map(_untyped, node.operands))
+    return replace(node, operands=operands)
 
 
 def walk(node: Node) -> Iterator[Node]:

@@ -17,6 +17,7 @@ from pystats.formula.syntax import (
     Node,
     Unary,
     deparse,
+    label_of,
     names_in,
     replace_dot,
 )
@@ -43,7 +44,7 @@ class Terms:
 
     @cached_property
     def variable_labels(self) -> tuple[str, ...]:
-        return tuple(map(deparse, self.variables))
+        return tuple(map(label_of, self.variables))
 
     @cached_property
     def labels(self) -> tuple[str, ...]:
@@ -61,17 +62,11 @@ class Terms:
 
     def simplified(self) -> str:
         """The formula as a plain sum of its terms, as R's `update` writes it."""
-        right = [*self.labels, *(self.variable_labels[offset] for offset in self.offsets)]
-        # R wraps a term that would otherwise swallow its neighbours.
-        right = [self._guarded(label, place) for place, label in enumerate(right)]
-        left = "~" if self.formula.response is None else f"{self.variable_labels[0]} ~ "
+        texts = [deparse(_wrap(node)) for node in self.variables]
+        right = [":".join(texts[member] for member in term) for term in self.members]
+        right += [texts[offset] for offset in self.offsets]
+        left = "~" if self.formula.response is None else f"{deparse(self.formula.response)} ~ "
         return left + (" + ".join(right) or "1") + ("" if self.intercept else " - 1")
-
-    def _guarded(self, label: str, place: int) -> str:
-        if place >= len(self.members):
-            return label
-        parts = [(self.variables[member], self.variable_labels[member]) for member in self.members[place]]
-        return ":".join(f"({text})" if isinstance(node, Chain | Unary) else text for node, text in parts)
 
 
 def terms_of(formula: str, columns: Iterable[Hashable] = ()) -> Terms:

@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 
 from pystats.base.arrays import Floats, Ints
-from pystats.formula.syntax import Name
+from pystats.formula.syntax import Name, deparse
 from pystats.models.fit import Fit
 
 _FIGURES = {
@@ -47,7 +47,7 @@ def native_side(fit: Any) -> Side:
     for place in sorted({0, *terms.used}):
         node, variable = terms.variables[place], design.variables[place]
         if variable.kind in ("factor", "ordered"):
-            label = node.name if isinstance(node, Name) else terms.variable_labels[place]
+            label = node.name if isinstance(node, Name) else deparse(node)
             levels[label if place else ""] = list(variable.levels)
     covariance = fit.vcov()
     rows = np.arange(len(frame.data_index)) if frame.rows.kept is None else frame.rows.kept

@@ -1,0 +1,131 @@
+"""Time a fit, from a frame in memory to coefficients, beside each peer. Ours includes standard errors.
+
+Needs the `benchmarks` extra and `pystats install-r --with fastglm`.
+"""
+
+import tracemalloc
+import warnings
+from functools import partial
+
+import glum
+import numpy as np
+import polars
+import rustystats
+import statsmodels.api as sm
+import statsmodels.formula.api as smf
+from sklearn.linear_model import LogisticRegression, PoissonRegressor
+from sklearn.preprocessing import OneHotEncoder
+from timing import best, best_in_r, heading, milliseconds, row
+from workloads import NUMERIC, SMALL, WORKLOADS
+
+import pystats as ps
+
+
+def ours(load, data, engine="auto"):
+    fit = ps.glm(load.formula, data, load.family, weights="w" if load.weights else None, engine=engine)
+    ps.vcov(fit)
+    return ps.coef(fit)["x1"]
+
+
+def by_statsmodels(load, data):
+    family = sm.families.Poisson() if load.family == "poisson" else sm.families.Binomial()
+    return smf.glm(load.formula, data, family=family, var_weights=data.get("w")).fit().params["x1"]
+
+
+def by_sklearn(load, data):
+    data = data.dropna() if load.missing else data
+    x = data[load.numbers].to_numpy()
+    if load.factors:
+        from scipy import sparse
+
+        dummies = OneHotEncoder(drop="first").fit_transform(data[load.factors])
+        slopes = [dummies[:, : load.levels[0] - 1].multiply(x[:, :1])] if load.interaction else []
+        x = sparse.hstack([x, dummies, *slopes], format="csr")
+    make = (
+        partial(PoissonRegressor, alpha=0)
+        if load.family == "poisson"
+        else partial(LogisticRegression, C=np.inf)
+    )
+    return make(solver="newton-cholesky").fit(x, data["y"], sample_weight=data.get("w")).coef_.ravel()[1]
+
+
+def by_glum(load, data):
+    data = data.dropna() if load.missing else data
+    options = {"family": load.family, "alpha": 0, "drop_first": True}
+    if load.interaction:
+        return glum.GeneralizedLinearRegressor(formula=load.formula, **options).fit(data).coef_[1]
+    x = data[load.numbers + load.factors].astype(dict.fromkeys(load.factors, "category"))
+    return glum.GeneralizedLinearRegressor(**options).fit(x, data["y"], sample_weight=data.get("w")).coef_[1]
+
+
+def by_rustystats(load, data):
+    terms = {name: {"type": "linear"} for name in load.numbers} | {
+        f: {"type": "categorical"} for f in load.factors
+    }
+    pairs = [{"x0": terms["x0"], "f0": terms["f0"], "include_main": False}] if load.interaction else None
+    data = data.drop_nulls() if load.missing else data
+    weights = "w" if load.weights else None
+    fit = rustystats.glm_dict("y", terms, data, interactions=pairs, family=load.family, weights=weights).fit()
+    return fit.params[list(fit.feature_names).index("x1")]
+
+
+PEERS = {
+    "statsmodels": by_statsmodels,
+    "scikit-learn": by_sklearn,
+    "glum": by_glum,
+    "rustystats": by_rustystats,
+}
+
+
+def time_in_r(load, data):
+    weights = ", weights = w" if load.weights else ""
+    plain = f"glm({load.formula}, {load.family}, data{weights})"
+    fastglm = f"""{{
+        frame <- model.frame({load.formula}, data{weights})
+        fastglm::fastglm(model.matrix(terms(frame), frame), model.response(frame), {load.family}(),
+                         weights = model.weights(frame), method = 2)
+    }}"""
+    return {"R": best_in_r(plain, data=data), "fastglm": best_in_r(fastglm, data=data)}
+
+
+def time_workload(load):
+    data = load.table()
+    expected = ours(load, data)
+    times = time_in_r(load, data)
+    for name, peer in PEERS.items():
+        work = partial(peer, load, polars.from_pandas(data) if name == "rustystats" else data)
+        found = []
+        times[name] = best(lambda work=work, found=found: found.append(work()))
+        assert abs(found[0] - expected) < 5e-3, f"{name} fitted another model"
+    own = best(partial(ours, load, data))
+    ratios = f"{min(times.values()) / own:.1f}×", f"{times['R'] / own:.1f}×"
+    row(load.name, milliseconds(own), *map(milliseconds, times.values()), *ratios)
+    if load is SMALL:
+        fast = best(partial(ours, load, data, "fast"))
+        ratios = f"{min(times.values()) / fast:.1f}×", f"{times['R'] / fast:.1f}×"
+        row('the same, `engine="fast"`', milliseconds(fast), *[""] * len(times), *ratios)
+
+
+def main():
+    warnings.simplefilter("ignore")
+    heading("Workload (ms)", "pystats", "R", "fastglm", *PEERS, "vs fastest", "vs R")
+    for load in WORKLOADS:
+        time_workload(load)
+
+    data = NUMERIC.table()
+    tracemalloc.start()
+    ours(NUMERIC, data)
+    peak, size = tracemalloc.get_traced_memory()[1], data.memory_usage().sum()
+    tracemalloc.stop()
+    print(
+        f"\nPeak memory beyond the frame: {peak / 1e6:.0f} MB, {peak / size:.0%} of its {size / 1e6:.0f} MB"
+    )
+    plain = best_in_r(f"glm({NUMERIC.formula}, binomial, data)", data=data)
+    bridged = best(partial(ours, NUMERIC, data, "r"))
+    print(
+        f'engine="r": {milliseconds(bridged)} ms, against {milliseconds(plain)} ms in R ({bridged / plain - 1:+.0%})'
+    )
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,53 @@
+"""An installed wheel holds everything, and runs the demo outside the checkout, with and without R."""
+
+import os
+import shutil
+import subprocess
+import sys
+import zipfile
+from pathlib import Path
+
+import pytest
+
+ROOT = Path(__file__).parent.parent
+PACKAGES = {"pystats": "pystats", "rbridge": "rbridge", "data": "pystats_data"}
+
+
+@pytest.fixture(scope="module")
+def wheel(tmp_path_factory):
+    source = tmp_path_factory.mktemp("source")
+    for folder in PACKAGES:
+        shutil.copytree(ROOT / folder, source / folder, ignore=shutil.ignore_patterns("__pycache__"))
+    for name in ("pyproject.toml", "README.md", "LICENSE"):
+        shutil.copy(ROOT / name, source)
+    subprocess.run([sys.executable, "-m", "build", "--wheel", source], check=True, capture_output=True)
+    return next((source / "dist").glob("*.whl"))
+
+
+def test_the_wheel_holds_every_file(wheel):
+    wanted = {
+        f"{package}/{path.relative_to(ROOT / folder).as_posix()}"
+        for folder, package in PACKAGES.items()
+        for path in (ROOT / folder).rglob("*.*")
+        if "__pycache__" not in path.parts
+    }
+    assert wanted - set(zipfile.ZipFile(wheel).namelist()) == set()
+
+
+def test_the_demo_runs_from_the_wheel(wheel, tmp_path):
+    site = tmp_path / "site"
+    install = [sys.executable, "-m", "pip", "install", "--no-deps", "--no-index", "--target", site, wheel]
+    subprocess.run(install, check=True, capture_output=True)
+
+    def python(*arguments, **variables):
+        environment = os.environ | {"PYTHONPATH": str(site)} | variables
+        command = [sys.executable, *arguments]
+        return subprocess.run(
+            command, cwd=tmp_path, env=environment, check=True, capture_output=True, text=True
+        ).stdout
+
+    homes = python("-c", "import pystats, pystats_data, rbridge; print(pystats, pystats_data, rbridge)")
+    assert homes.count(str(site)) == 3
+    assert python("-m", "pystats", "demo").count("AGREE") == 2
+    no_r = {"RBRIDGE_HOME": str(tmp_path / "none"), "RBRIDGE_ROUTE": "private"}
+    assert "pystats install-r" in python("-m", "pystats", "demo", **no_r)
