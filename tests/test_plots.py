@@ -66,7 +66,9 @@ def test_the_curve_shows_only_the_rows_used_and_holds_a_value_that_occurs():
     cars = ps.data("mtcars")
     cars.loc["Valiant", "hp"] = np.nan
     fit = ps.glm("cbind(carb, gear) ~ hp + factor(cyl)", data=cars, family="binomial", subset="wt > 2")
-    ax = ps.plot_logistic(fit, "hp")
+    with pytest.raises(ps.ArgumentError, match="makes a factor of 'cyl'"):
+        ps.plot_logistic(fit, "cyl")
+    ax = ps.plot_logistic(fit)
     used = cars[cars["wt"] > 2].dropna()
     expected = np.column_stack([used["hp"], used["carb"] / (used["carb"] + used["gear"])])
     np.testing.assert_allclose(drawn(ax, "rows")[0].get_offsets(), expected)
@@ -167,6 +169,7 @@ def test_wrong_input_is_named_and_leaves_no_figure(fit, clocks):
         (lambda: ps.plot_thresholds(clocks["won"][1:], p), "lengths differ"),
         (lambda: ps.plot_thresholds(clocks["won"], p, cutoff=2), "cutoff must"),
         (lambda: ps.plot(clocks), "Expected a model"),
+        (lambda: ps.plot(ps.roc(clocks["won"], p)), r"curve\.plot"),
         (lambda: ps.plot(fit, which=0), "1 to 6"),
         (lambda: ps.plot(fit, id_n=-1), "id_n"),
         (lambda: ps.plot(fit, ax=two), "4 panels"),

@@ -232,7 +232,8 @@ def test_many_rows_are_thinned_and_a_rare_class_survives(suv):
     many = suv[suv["Purchased"] == 0].sample(200_000, replace=True, random_state=0)
     many = pd.concat([many, suv[suv["Purchased"] == 1].head(5)])
     ax = ps.plot_decision_regions(logistic("Purchased ~ .", suv), many)
-    assert [len(drawn.get_offsets()) for drawn in points_of(ax).values()] == [10_000, 5]
+    labels = [drawn.get_label() for drawn in ax.collections for _ in drawn.get_offsets()]
+    assert (labels.count("Actual 0"), labels.count("Actual 1")) == (10_000, 5)
     assert note_of(ax) == "10,005 of 200,005 rows shown, chosen at random"
 
 
@@ -262,6 +263,7 @@ def test_wrong_models_and_data(suv):
         (ps.lm("Purchased ~ .", suv), suv, "model of classes"),
         (logistic("Purchased ~ Age", suv), suv, "plot_logistic"),
         (logistic("cbind(Purchased, 1) ~ Age + EstimatedSalary", suv), suv, "holds counts"),
+        (logistic("Purchased ~ Age + factor(k)", suv.assign(k=suv.index % 2)), suv, "makes a factor of 'k'"),
         (suv, suv, "scikit-learn predict"),
         (LinearRegression().fit(x, y), suv, "need a classifier"),
         (LogisticRegression(), suv, "not fitted"),

@@ -1,7 +1,7 @@
 """What all the pictures share: axes, text that stays text, legends, and thinning."""
 
 import textwrap
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
@@ -16,9 +16,10 @@ if TYPE_CHECKING:
 MOST_POINTS = 10_000
 LITERAL: dict[str, Any] = {"parse_math": False, "usetex": False}
 LINE_STYLES: tuple[Any, ...] = ("-", "--", "-.", ":")
-MARKERS = "o^sDvPX*<>"
+MARKERS = "o^sDvp<>Xh"
 
 _FEWEST_OF_A_CLASS = 50
+_LEGEND_SIZE, _LETTERS_IN_A_KEY = 9, 5
 _NOTE_SIZE = 8.5
 _NOTE_LINES = 4
 _LETTER_WIDTH = 0.56
@@ -50,7 +51,7 @@ def caption(ax: "Axes", title: str, x: str, y: str, notes: Sequence[str] = ()) -
     """Label the axes, and put the notes under the title. A title that the caller has set stays."""
     ax.set_xlabel(x, **LITERAL)
     ax.set_ylabel(y, **LITERAL)
-    letters = max(int(ax.bbox.width / ax.figure.dpi * 72 / (_NOTE_SIZE * _LETTER_WIDTH)), 30)
+    letters = max(_letters_across(ax, _NOTE_SIZE), 30)
     lines = [
         line
         for note in notes
@@ -67,18 +68,39 @@ def caption(ax: "Axes", title: str, x: str, y: str, notes: Sequence[str] = ()) -
         ax.set_title(title, pad=pad, **LITERAL)
 
 
-def legend(ax: "Axes", entries: Mapping[str, "Artist"], columns: int, title: str | None = None) -> None:
+def _letters_across(ax: "Axes", size: float) -> int:
+    return int(ax.bbox.width / ax.figure.dpi * 72 / (size * _LETTER_WIDTH))
+
+
+def legend_columns(ax: "Axes", labels: Iterable[str]) -> int:
+    """How many entries fit side by side under the axes."""
+    return max(_letters_across(ax, _LEGEND_SIZE) // (max(map(len, labels)) + _LETTERS_IN_A_KEY), 1)
+
+
+def legend(ax: "Axes", entries: Mapping[str, "Artist"], title: str | None = None, columns: int = 0) -> None:
     """Below the axes, clear of the data, if the figure makes room by itself; else inside them."""
     from matplotlib.transforms import ScaledTranslation
 
-    place: dict[str, Any] = {"loc": "best", "framealpha": 0.9, "fontsize": "small"}
+    place: dict[str, Any] = {"loc": "best", "framealpha": 0.9}
     figure: Any = ax.figure.figure
     if figure.get_layout_engine() is not None:
         below = ax.transAxes + ScaledTranslation(0, -0.45, figure.dpi_scale_trans)
         place = {"loc": "upper center", "bbox_to_anchor": (0.5, 0), "bbox_transform": below}
-        place |= {"ncols": columns, "frameon": False}
+        place |= {
+            "ncols": columns or min(legend_columns(ax, entries), 3),
+            "frameon": title is not None,
+            "edgecolor": "0.85",
+        }
     # The labels go in afterwards, as matplotlib before 3.10 drops any that starts with an underscore.
-    box = ax.legend(list(entries.values()), ["-"] * len(entries), title=title, handlelength=3, **place)
+    box = ax.legend(
+        list(entries.values()),
+        ["-"] * len(entries),
+        title=title,
+        handlelength=3,
+        columnspacing=1.2,
+        fontsize=_LEGEND_SIZE,
+        **place,
+    )
     for text, label in zip(box.get_texts(), entries, strict=True):
         text.set(text=label, **LITERAL)
     box.get_title().set(**LITERAL)

@@ -20,7 +20,7 @@ from pystats.metrics.matching import mismatch
 from pystats.models.fit import Fit
 from pystats.models.model import Model
 from pystats.plots.grid_model import grid_model
-from pystats.plots.predictors import columns_read, named_by_text, training_rows
+from pystats.plots.predictors import columns_read, discrete_columns, training_rows
 
 
 @dataclass(frozen=True, eq=False)
@@ -43,6 +43,7 @@ class Classifier:
     merged: Mapping[str, int] = field(default_factory=dict)
     """Labels that count as another class."""
     notes: list[str] = field(default_factory=list)
+    discrete: frozenset[str] = frozenset()
 
     def actual(self, classes: list[Any]) -> Ints:
         """Each row's place among the classes, -1 where missing."""
@@ -97,7 +98,9 @@ def from_model(model: Model, data: pd.DataFrame, response: str | None, cutoff: f
     predictors, idle = columns_read(model)
     typical_rows = data if model.training_frame is None else training_rows(model)
     notes = [f"As in predict, {', '.join(steady.pinned)} comes from these rows"] if steady.pinned else []
-    return Classifier(predictors, name, truth, score, typical_rows, idle, merged, notes)
+    return Classifier(
+        predictors, name, truth, score, typical_rows, idle, merged, notes, discrete_columns(model)
+    )
 
 
 def _response_of(model: Model, data: pd.DataFrame) -> Coded:
@@ -151,7 +154,7 @@ def from_estimator(
         _check_two_classes(classes, cutoff)
         return Scores(classes, _against_cutoff(p[:, -1], cutoff))
 
-    return Classifier(predictors, response, truth, score, named_by_text(data))
+    return Classifier(predictors, response, truth, score, data)
 
 
 def _only_response(data: pd.DataFrame, predictors: list[str], classes: list[Any]) -> str:

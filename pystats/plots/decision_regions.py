@@ -1,7 +1,7 @@
 """Which class a model predicts at each point of a plane, under the real rows."""
 
 from collections.abc import Mapping
-from numbers import Integral
+from numbers import Integral, Real
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
@@ -9,6 +9,7 @@ import pandas as pd
 
 from pystats.base.arrays import Floats, Ints
 from pystats.base.factors import level_label
+from pystats.base.frames import column_of
 from pystats.base.hints import listing
 from pystats.errors import ArgumentError, DataError
 from pystats.metrics.threshold import threshold
@@ -17,6 +18,7 @@ from pystats.plots import canvas
 from pystats.plots.classifiers import Classifier, Scores, from_estimator, from_model
 from pystats.plots.predictors import (
     axis_values,
+    check_continuous,
     check_predictor,
     grid_frame,
     held_note,
@@ -44,6 +46,7 @@ _LOOKS = [
     ("#A0A0A0", "#202020", "o"),
     ("#9ACD32", "#445522", "*"),
 ]
+_POINTS_IN_A_LAYER = 600
 _MOST_RESOLUTION = 2_000
 
 Limits = tuple[float, float]
@@ -125,7 +128,8 @@ def _axis_names(classifier: Classifier, data: pd.DataFrame, x: str | None, y: st
         raise ArgumentError(f"x and y both name {x!r}. The picture needs two different predictors.")
     free = [name for name in predictors if name not in given.values()]
     if len(predictors) > 2:
-        free = [name for name in free if name not in data.columns or is_number(data[name])]
+        text = [name for name in free if name in data.columns and not is_number(column_of(data, name))]
+        free = [name for name in free if name not in (*text, *classifier.discrete)]
     wanted = [key for key in "xy" if key not in given]
     if len(free) < len(wanted):
         raise ArgumentError(
@@ -138,13 +142,15 @@ def _axis_names(classifier: Classifier, data: pd.DataFrame, x: str | None, y: st
             "the others are then held at typical values."
         )
     given |= dict(zip(wanted, free, strict=False))
+    for name in given.values():
+        check_continuous(name, classifier.discrete)
     return given["x"], given["y"]
 
 
 def _limits(values: Floats, given: Any, argument: str) -> Limits:
     if given is not None:
-        ends = np.asarray(given)
-        if ends.shape != (2,) or ends.dtype.kind not in "iuf" or not -np.inf < ends[0] < ends[1] < np.inf:
+        ends = [end if isinstance(end, Real) else np.nan for end in given] if np.iterable(given) else []
+        if len(ends) != 2 or not -np.inf < float(ends[0]) < float(ends[1]) < np.inf:
             raise ArgumentError(f"{argument} must be two numbers, the lower first, not {given!r}.")
         return float(ends[0]), float(ends[1])
     low, high = float(np.nanmin(values)), float(np.nanmax(values))
@@ -174,7 +180,9 @@ def _draw_regions(ax: "Axes", xs: Floats, ys: Floats, scores: Scores) -> dict[st
         region = ax.contourf(xs, ys, lead, levels=[0, np.inf], colors=[face], hatches=[hatch or None])
         region.set(edgecolor=edge, linewidth=0, gid="region")
         if lead.min() < 0:
-            ax.contour(xs, ys, lead, levels=[0], colors="0.15", linewidths=1.2).set_gid("boundary")
+            ax.contour(xs, ys, lead, levels=[0], colors="0.15", linewidths=1.2, zorder=3.5).set_gid(
+                "boundary"
+            )
     if unknown.any():
         entries["No prediction"] = Patch(fc=ax.get_facecolor(), ec="0.6")
     return entries
@@ -188,37 +196,34 @@ def _draw_points(
     members = [np.flatnonzero(actual == place) for place in range(len(classes))]
     drawn = canvas.some_of_each(members)
     shown = sum(map(len, drawn))
-    size = float(np.interp(shown, [300, 2_000, canvas.MOST_POINTS], [34, 14, 6]))
+    layers = 1 + shown // _POINTS_IN_A_LAYER
     entries: dict[str, Artist] = {}
     for label, rows, (_, ink, _), marker in zip(classes, drawn, _LOOKS, canvas.MARKERS, strict=False):
         name = f"Actual {level_label(label)}"
-        # The rarer class goes on top, where the commoner cannot hide it.
+        size = float(np.interp(np.sqrt(shown * len(rows)), [300, 2_000, canvas.MOST_POINTS], [34, 16, 6]))
+        entries[name] = Line2D([], [], color=ink, marker=marker, linestyle="")
         look: dict[str, Any] = {
+            "marker": marker,
             "edgecolors": "white",
             "linewidths": size / 60,
-            "zorder": 4 - len(rows) / (shown + 1),
+            "label": name,
         }
-        ax.scatter(
-            across[rows],
-            up[rows],
-            size * (1 if marker in "osD" else 1.25),
-            ink,
-            marker=marker,
-            label=name,
-            **look,
-        )
-        entries[name] = Line2D([], [], color=ink, marker=marker, linestyle="")
+        area = size if marker in "osD" else 1.3 * size
+        # The classes take turns, the rarer last, so that none buries another.
+        for layer in range(layers):
+            part, height = rows[layer::layers], (layer + 1 - len(rows) / (shown + 1)) / layers
+            ax.scatter(across[part], up[part], area, ink, zorder=2 + height, **look)
     return entries, shown
 
 
 def _draw_legend(
     ax: "Axes", regions: dict[str, "Artist"], points: dict[str, "Artist"], response: str
 ) -> None:
-    """A column for each class, its region above its points; with many classes, a row for each."""
-    if len(points) > 4:
-        canvas.legend(ax, regions | points, 2, response)
+    """A column for each class, its region above its points; where those would not fit, a row for each."""
+    if canvas.legend_columns(ax, regions) < len(regions):
+        canvas.legend(ax, regions | points, response, 2)
         return
     paired = {
         name: artist for pair in zip(regions.items(), points.items(), strict=False) for name, artist in pair
     }
-    canvas.legend(ax, paired | regions, len(regions), response)
+    canvas.legend(ax, paired | regions, response, len(regions))

@@ -11,6 +11,7 @@ import pandas as pd
 from pystats.base.arrays import Floats, Ints
 from pystats.base.hints import listing
 from pystats.errors import ArgumentError, warn
+from pystats.metrics.roc import Roc
 from pystats.models.fit import as_fit
 from pystats.plots import canvas
 from pystats.plots.labels import LABEL_SIZE, label_points
@@ -39,6 +40,8 @@ def plot(
     5 residuals against leverage, and 6 Cook's distance against leverage. One number gives one Axes;
     several give a flat array of them, and `ax` must then hold as many.
     """
+    if isinstance(fit, Roc):
+        raise ArgumentError("plot draws a model's diagnostics. For a ROC curve, write curve.plot().")
     fit = as_fit(fit, "plot")
     numbers = list(which) if pd.api.types.is_list_like(which) else [which]  # type: ignore[arg-type]
     if not numbers or not all(isinstance(number, Integral) and number in PANELS for number in numbers):
@@ -46,7 +49,8 @@ def plot(
     if not isinstance(id_n, Integral) or id_n < 0:
         raise ArgumentError(f"id_n must be a count of rows to label, not {id_n!r}.")
     rows = Rows(fit)
-    panels = [PANELS[number](rows) for number in numbers]
+    with np.errstate(all="ignore"):  # A perfect fit has no standardized residuals.
+        panels = [PANELS[number](rows) for number in numbers]
     if set(numbers) - {1} and (pinned := rows.leverage >= 1).any():
         warn(f"Not plotting observations with leverage one: {listing(rows.labels[pinned])}.")
 
@@ -86,18 +90,18 @@ def _draw(ax: "Axes", panel: Panel, labels: pd.Index, id_n: int, iterations: int
     else:
         size, opacity = (np.interp(len(shown), [100, 3_000], ends) for ends in ([22, 8], [0.7, 0.4]))
         ax.scatter(x[shown], y[shown], size, "C0", alpha=float(opacity), linewidths=0, gid="rows")
+    ax.margins(0.12 if panel.ticks else 0.05, 0.09)
+    ax.set(xlim=ax.get_xlim(), ylim=ax.get_ylim())  # The points alone frame the panel.
     if panel.smooth and iterations is not None and len(known):
         ax.plot(*lowess(x, y, iterations), color="C3", linewidth=1.6, gid="smooth")
-    ax.margins(0.05, 0.09)
     if panel.line is not None:
-        ax.set(xlim=ax.get_xlim(), ylim=ax.get_ylim())
         look: dict[str, Any] = {"color": "0.5", "linewidth": 1, "linestyle": (0, (4, 4)), "zorder": 1}
         ax.axline((0, panel.line[0]), slope=panel.line[1], gid="reference", **look)
     if panel.ticks:
         places, names = zip(*panel.ticks[:: math.ceil(len(panel.ticks) / _MOST_TICKS)], strict=True)
         ax.set_xticks(places, names, **canvas.LITERAL)
     canvas.faint_grid(ax)
-    notes = canvas.thinning_note(len(shown), len(known), "outliers among them")
+    notes = canvas.thinning_note(len(shown), len(known), "outliers kept")
     if not len(known):
         notes = ["No row has a value"]
     elif panel.cook_rank:

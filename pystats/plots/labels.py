@@ -25,7 +25,6 @@ def label_points(ax: "Axes", points: Floats, labels: Iterable[Any], others: Floa
     """Put each label where it stays inside the axes and hides least. One set apart gets a leader line."""
     from matplotlib.transforms import Bbox
 
-    ax.get_xlim(), ax.get_ylim()  # Asking settles the limits, on which all positions depend.
     unit = ax.figure.dpi / 72
     obstacles = ax.transData.transform(others)
     taken: list[Bbox] = []

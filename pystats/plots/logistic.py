@@ -18,8 +18,10 @@ from pystats.plots import canvas
 from pystats.plots.grid_model import GridModel, grid_model
 from pystats.plots.predictors import (
     axis_values,
+    check_continuous,
     check_predictor,
     columns_read,
+    discrete_columns,
     grid_frame,
     held_note,
     held_values,
@@ -63,9 +65,11 @@ def plot_logistic(
     rows = training_rows(fit)
     predictors, idle = columns_read(fit)
     by = None if by is None else check_predictor("by", by, predictors)
-    x = _only_number(rows, predictors, by) if x is None else check_predictor("x", x, predictors)
+    discrete = discrete_columns(fit)
+    x = _only_number(rows, predictors, {by, *discrete}) if x is None else check_predictor("x", x, predictors)
     if x == by:
         raise ArgumentError(f"x and by both name {x!r}.")
+    check_continuous(x, discrete)
     across = axis_values(rows, x)
     steps = np.linspace(np.nanmin(across), np.nanmax(across), _STEPS)
     held = held_values(rows, [name for name in predictors if name not in (x, by)], at)
@@ -102,12 +106,12 @@ def plot_logistic(
     title = "Logistic regression" if fit.family.link == "logit" else f"Binomial model, {fit.family.link} link"
     notes = [*held_note(held), *canvas.thinning_note(len(shown), len(counted))]
     canvas.caption(ax, title, x, _probability_of(fit), notes)
-    canvas.legend(ax, entries, 3)
+    canvas.legend(ax, entries)
     return ax
 
 
-def _only_number(rows: pd.DataFrame, predictors: list[str], by: str | None) -> str:
-    numeric = [name for name in predictors if name != by and is_number(column_of(rows, name))]
+def _only_number(rows: pd.DataFrame, predictors: list[str], others: set[str | None]) -> str:
+    numeric = [name for name in predictors if name not in others and is_number(column_of(rows, name))]
     if not numeric:
         raise ArgumentError("plot_logistic needs a numeric predictor to draw along, and the model has none.")
     if len(numeric) > 1:

@@ -12,8 +12,10 @@ from pystats.base.frames import as_frame, column_of
 from pystats.base.hints import listing, nearest
 from pystats.base.numbers import format_number
 from pystats.errors import ArgumentError, DataError
-from pystats.formula.syntax import Node, names_in
+from pystats.formula.syntax import Call, Name, Node, names_in, walk
 from pystats.models.model import Model
+
+_FACTOR_MAKERS = ("factor", "as.factor", "ordered", "as.ordered", "as.character")
 
 
 def named_by_text(data: Any) -> pd.DataFrame:
@@ -36,6 +38,22 @@ def columns_read(model: Model) -> tuple[list[str], list[str]]:
     offset = model.request.options.expression("offset", () if data is None else data.columns)
     used = _columns_in(model, nodes if offset is None else [*nodes, offset])
     return used, [name for name in _columns_in(model, terms.variables[1:]) if name not in used]
+
+
+def discrete_columns(model: Model) -> frozenset[str]:
+    """The columns that the formula turns into factors, so that no value between their levels has a meaning."""
+    calls = [
+        part for node in model.design.terms.variables[1:] for part in walk(node) if isinstance(part, Call)
+    ]
+    firsts = [call.operands[0] for call in calls if call.function in _FACTOR_MAKERS]
+    return frozenset(first.name for first in firsts if isinstance(first, Name))
+
+
+def check_continuous(name: str, discrete: Collection[str]) -> None:
+    if name in discrete:
+        raise ArgumentError(
+            f"An axis needs numbers, but the formula makes a factor of {name!r}. Name another column."
+        )
 
 
 def training_rows(model: Model) -> pd.DataFrame:

@@ -57,5 +57,5 @@ def plot_thresholds(
     notes = [f"Rows left out for a missing value: {curve.n_missing:,}"] if curve.n_missing else []
     title = f"Choosing a cutoff (positive class: {level_label(curve.positive)})"
     canvas.caption(ax, title, "Cutoff", "Share classified correctly", notes)
-    canvas.legend(ax, entries, 3)
+    canvas.legend(ax, entries)
     return ax
