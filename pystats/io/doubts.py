@@ -1,0 +1,126 @@
+"""Text columns that would give another model than their author means."""
+
+import re
+import unicodedata
+from collections import defaultdict
+from collections.abc import Callable
+from dataclasses import dataclass
+
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from pystats.io.cells import Texts, matches, shown
+from pystats.io.numerals import NUMBER, undressed, with_point
+from pystats.io.options import Options
+
+_MISSING = r"(?i)[-–—?.*_]+|n\.?/?a\.?|n\.?d\.?|nan|null|none|nil|missing|unknown|tbd|\\N|<NA>|#[A-Z/0!?]+"
+_WITH_UNIT = r"[-+]?\d[\d.,]* ?[\pL°µ/²³]{1,12}\.?"
+_FEW = 10
+_MOST_LEVELS = 1000
+_SAMPLE_VALUES = 2000
+
+
+@dataclass(frozen=True)
+class Doubt:
+    column: str
+    message: str
+    certain: bool = False
+    """Whether no clean file is likely to look like this."""
+
+
+def doubt_about(
+    name: str, texts: Texts, bare: Texts, dec: str, where: Callable[[int], str], options: Options
+) -> Doubt | None:
+    keep = f"Pass {options.cure('col_classes', {name: 'character'})} to keep it as it is."
+    if spoiled := _spoiled_numbers(name, bare, dec, where, options):
+        return Doubt(name, f"{spoiled[0]} {keep}", spoiled[1])
+    if not (groups := _spellings(texts)):
+        return None
+    rare = groups[0][-1]
+    return Doubt(
+        name,
+        f"Column {name!r} spells one value as {' and '.join(map(_visibly, groups[0][:4]))} "
+        f"({where(pc.index(texts, rare).as_py())}), which a model would take for different classes. "
+        f"Pass {options.cure('merge_spellings', True)} to make them one. {keep}",
+    )
+
+
+def _visibly(value: str) -> str:
+    return shown(value) if unicodedata.is_normalized("NFC", value) else ascii(value[:40])
+
+
+def _spoiled_numbers(
+    name: str, bare: Texts, dec: str, where: Callable[[int], str], options: Options
+) -> tuple[str, bool] | None:
+    """What keeps a column of numbers from being numeric, and whether that is beyond doubt."""
+    tally = pc.value_counts(bare.drop_null())
+    values, counts = tally.field("values"), tally.field("counts").to_numpy()
+    plain = matches(with_point(values, dec), NUMBER)
+    if plain.all():
+        # Only a typed file, such as Parquet, can hold plain numbers as text.
+        numeric = options.cure("col_classes", {name: "numeric"})
+        stored = f"Column {name!r} holds numbers stored as text, so a model would take each for a class."
+        return (f"{stored} Pass {numeric} to read them as numbers.", False) if len(values) > _FEW else None
+    strays = values.filter(~plain)[:_SAMPLE_VALUES]
+    stray_counts = counts[~plain][:_SAMPLE_VALUES]
+    other_dec = "," if dec == "." else "."
+    tallied = dict(zip(strays.to_pylist(), stray_counts.tolist(), strict=True))
+    dressed = [text for text in tallied if undressed(text, dec) or undressed(text, other_dec)]
+    is_dressed = set(dressed)
+    words = [text for text in tallied if text not in is_dressed]
+    word_share = (
+        sum(tallied[word] for word in words) / stray_counts.sum() * counts[~plain].sum() / counts.sum()
+    )
+    only_markers = all(re.fullmatch(_MISSING, word) for word in words) and len(words) < len(values)
+
+    def found(text: str) -> str:
+        return f"Column {name!r} looks numeric, but {where(pc.index(bare, text).as_py())} holds {shown(text)}"
+
+    if not only_markers and (word_share > 0.5 or (len(words) > _FEW and word_share > 0.1)):
+        units = {re.sub(r"[-+\d., ]", "", word) for word in words}
+        if len(words) > _FEW and len(units) <= 3 and matches(pa.array(words), _WITH_UNIT).all():
+            return (
+                f"{found(words[0])}, so a model would take each value for a class. Remove the units.",
+                False,
+            )
+        return None
+    # A few values that each come often, such as 0, 1, 2 and 3+, may well be classes.
+    like_classes = len(values) <= _FEW and stray_counts.min() >= max(3, 0.05 * counts.sum())
+    if words:
+        markers = list(dict.fromkeys([*options.na_strings, *words[:5]]))
+        cure = f"Mend the cell, or pass {options.cure('na_strings', markers)} if it means missing."
+        return f"{found(words[0])}, so a model would take each number for a class. {cure}", not like_classes
+    cures = []
+    if all(undressed(text, dec) for text in dressed):
+        numeric = options.cure("col_classes", {name: "numeric"})
+        cures.append(f"{numeric} to read it as {undressed(dressed[0], dec)}")
+    if all(undressed(text, other_dec) for text in dressed) and any(other_dec in text for text in dressed):
+        cures.append(f"{options.cure('dec', other_dec)} if {other_dec!r} marks the decimals")
+    cure = f"Pass {', or '.join(cures)}." if cures else "Write all its numbers in one way."
+    return f"{found(dressed[0])}, so a model would take each number for a class. {cure}", not like_classes
+
+
+def _spelling_key(text: str) -> str:
+    letters = "".join(letter for letter in text if unicodedata.category(letter) != "Cf")
+    return " ".join(unicodedata.normalize("NFKC", letters).casefold().split()).removesuffix(".")
+
+
+def _spellings(texts: Texts) -> list[list[str]]:
+    """The values that differ only in case, spaces, a full stop or Unicode form, the best spelling first."""
+    tally = pc.value_counts(texts.drop_null())
+    if len(tally) > _MOST_LEVELS:
+        return []
+    counts = dict(zip(tally.field("values").to_pylist(), tally.field("counts").to_pylist(), strict=True))
+    groups = defaultdict(list)
+    for value in sorted(counts, key=lambda value: (value != value.strip(), -counts[value])):
+        groups[_spelling_key(value)].append(value)
+    return [group for group in groups.values() if len(group) > 1]
+
+
+def with_one_spelling(texts: Texts) -> Texts:
+    """Each value in its commonest spelling."""
+    best = {value: group[0] for group in _spellings(texts) for value in group}
+    if not best:
+        return texts
+    places = pc.index_in(texts, pa.array(list(best), texts.type))
+    return pc.coalesce(pa.array(list(best.values()), texts.type).take(places), texts)
