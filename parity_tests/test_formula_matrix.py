@@ -135,6 +135,7 @@ def test_random_expressions_have_rs_precedence_and_na_logic(expression):
         "cbind(x, z + 1) + cbind(k + 1, w = z) + cbind(z^2, z^3) + log(cbind(z, n.dots))",
         "I(n.dots * 40000000L) + I(1e-04 * z) + I(z/100000) + I(0x10 * z) + I(.5 * z) + I(pi * z)",
         "y + x + y:z",
+        "flag * y",
         "1 * x + z",
     ],
 )

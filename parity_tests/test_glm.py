@@ -174,6 +174,27 @@ def test_null_deviance_and_offsets_on_new_data(right):
     agreeing(f"count ~ {right}", "poisson", newdata=simulated(seed=6))
 
 
+def test_a_gamma_aic_keeps_its_digits_at_a_tiny_dispersion():
+    agreeing("I(2000 + amount / 10) ~ x", "Gamma")
+
+
+def test_a_null_model_with_means_of_zero():
+    assert agreeing("I(count * y) ~ 0 + group", ps.poisson("sqrt")).null_deviance == np.inf
+
+
+def test_the_deviance_of_a_response_with_no_events():
+    agreeing("I(x > 99) ~ x", "binomial", simulated(rows=2000))
+
+
+@pytest.mark.parametrize("seed", range(6))
+def test_an_aliased_cell_stays_aliased_as_its_weights_vanish(seed):
+    data = simulated(seed=seed)
+    data["y"] = data["y"].mask((data["group"] == "B") & (data["size"] == "l"), 1)
+    fit = ps.glm("y ~ group:size + x", data, "binomial", epsilon=1e-10)
+    assert ps.coef(fit).isna().tolist() == [False] * 13 + [True]
+    agreeing("y ~ x + I(2 * x) + u", "binomial", data, start=[0, 1, -0.5, 0])
+
+
 def test_step_halving_with_rs_warnings():
     arguments = {
         "family": ps.binomial("log"),

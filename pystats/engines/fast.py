@@ -6,7 +6,7 @@ from functools import partial
 
 import numpy as np
 
-from pystats.base.arrays import Floats
+from pystats.base.arrays import Bools, Floats
 from pystats.base.progress import progress
 from pystats.engines.least_squares import Step, by_cholesky, by_qr
 from pystats.engines.problem import Control, Solution, Table
@@ -97,6 +97,7 @@ class _Scorer:
     def __init__(self, table: Table, control: Control) -> None:
         self.table, self.control = table, control
         self.method: Method = "cholesky"
+        self.dependent: Bools | None = None
         self.troubles: dict[str, None] = {}
 
     def sweep(self, beta: Floats | None, method: Method) -> Sweep:
@@ -116,8 +117,12 @@ class _Scorer:
                     f"The fit reached means where the {self.table.family.family} family has no finite weights "
                     f"(R stops with \"NA/NaN/Inf in 'x'\"). {_TRY_START}"
                 )
-            return by_qr(system, base, self.control.tolerance)
-        if finite and (step := by_cholesky(system, base)):
+            found = by_qr(system, base, self.control.tolerance, self.dependent)
+            if self.dependent is None and found.dependent is not None and found.dependent.any():
+                # Without these columns Cholesky may do. Weights near zero could also hide them from a later QR.
+                self.method, self.dependent = "cholesky", found.dependent
+            return found
+        if finite and (step := by_cholesky(system, base, self.dependent)):
             return step
         self.method = "qr"
         return self.step(state, beta)

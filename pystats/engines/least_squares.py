@@ -11,6 +11,8 @@ from pystats.base.arrays import Bools, Floats
 
 # Cholesky loses digits in proportion to the condition number; up to here it keeps nine.
 _LEAST_RECIPROCAL_CONDITION = 1e-7
+# A column with less than this share left is dependent by construction, whatever the weights.
+_ROUNDING_ONLY = 1e-13
 
 
 @dataclass(frozen=True, eq=False)
@@ -22,44 +24,50 @@ class Step:
     gain: float
     """The fall in deviance that the step should bring."""
     null_space: Floats | None = None
+    dependent: Bools | None = None
+    """The aliased columns that will stay so in later iterations."""
 
 
-def by_cholesky(cross: Floats, beta: Floats) -> Step | None:
+def by_cholesky(cross: Floats, beta: Floats, dependent: Bools | None = None) -> Step | None:
     """The step from `beta`, or None where the columns are too nearly dependent for this method."""
     lengths = np.sqrt(cross.diagonal()[:-1])
-    estimable = lengths > 0
-    complete = estimable.all()
-    if not complete:  # An empty cell of an interaction is a column of zeros.
+    # An empty cell of an interaction is a column of zeros.
+    estimable = lengths > 0 if dependent is None else (lengths > 0) & ~dependent
+    square, target, aliased = cross[:-1, :-1], cross[:-1, -1], None
+    if not estimable.all():
         if not estimable.any():
             return None
-        kept = np.append(estimable, True)
-        cross, lengths = cross[np.ix_(kept, kept)], lengths[estimable]
-    scaled = cross[:-1, :-1] / (lengths[:, None] * lengths)
+        aliased = square[np.ix_(estimable, ~estimable)]
+        square, lengths = square[np.ix_(estimable, estimable)], lengths[estimable]
+        target = target[estimable] + aliased @ beta[~estimable]
+    scaled = square / (lengths[:, None] * lengths)
     upper, failed = dpotrf(scaled)
     if failed or not dpocon(upper, np.abs(scaled).sum(axis=0).max())[0] > _LEAST_RECIPROCAL_CONDITION:
         return None
-    move = dpotrs(upper, cross[:-1, -1] / lengths)[0] / lengths
-    gain = float(move @ cross[:-1, -1])
-    if complete:
-        return Step(beta + move, estimable, upper * lengths, gain)
-    moved = np.zeros(len(beta))
-    moved[estimable] = beta[estimable] + move
-    return Step(moved, estimable, upper * lengths, gain, np.eye(len(beta))[:, ~estimable])
+    move = dpotrs(upper, target / lengths)[0] / lengths
+    triangle, gain = upper * lengths, float(move @ target)
+    if aliased is None:
+        return Step(beta + move, estimable, triangle, gain)
+    rotated = solve_triangular(triangle, aliased, trans="T", check_finite=False)
+    return _without_aliased(beta, move, estimable, triangle, gain, rotated, dependent)
 
 
-def by_qr(system: Floats, beta: Floats, tolerance: float) -> Step:
+def by_qr(system: Floats, beta: Floats, tolerance: float, dependent: Bools | None = None) -> Step:
     """The step from `beta`. A column is aliased when the earlier ones leave less than `tolerance` of its length."""
-    full = system[:, :-1]
-    lengths = np.linalg.norm(full, axis=0)
+    lengths = np.linalg.norm(system[:, :-1], axis=0)
     estimable = np.ones(len(beta), dtype=bool)
+    dependent = ~estimable if dependent is None else dependent.copy()
     rotation: Any = None
     reduced: Any = system
     while True:
         kept = np.flatnonzero(estimable)
-        weak = np.flatnonzero(np.abs(reduced.diagonal()[: len(kept)]) <= tolerance * lengths[kept])
+        left = np.abs(reduced.diagonal()[: len(kept)])
+        weak = np.flatnonzero((left <= tolerance * lengths[kept]) | dependent[kept])
         if not len(weak):
             break
-        estimable[kept[weak[0]]] = False
+        column = kept[weak[0]]
+        estimable[column] = False
+        dependent[column] |= left[weak[0]] <= _ROUNDING_ONLY * lengths[column]
         if rotation is None:
             rotation, reduced = np.eye(len(system), order="F"), system.copy(order="F")
         rotation, reduced = qr_delete(
@@ -67,13 +75,28 @@ def by_qr(system: Floats, beta: Floats, tolerance: float) -> Step:
         )
     rank = len(kept)
     triangle, target = np.triu(reduced[:rank, :rank]), reduced[:rank, rank]
-    null_space = None
-    if rotation is not None:
-        # An aliased column's coefficient goes to 0, so the others take over what it contributed.
-        aliased = (rotation.T @ full[:, ~estimable])[:rank]
-        target = target + aliased @ beta[~estimable]
-        null_space = np.eye(len(beta))[:, ~estimable]
-        null_space[estimable] = -solve_triangular(triangle, aliased, check_finite=False)
+    if rotation is None:
+        move = solve_triangular(triangle, target, check_finite=False)
+        return Step(beta + move, estimable, triangle, float(target @ target))
+    aliased = (rotation.T @ system[:, :-1][:, ~estimable])[:rank]
+    # An aliased column's coefficient goes to 0, so the others take over what it contributed.
+    target = target + aliased @ beta[~estimable]
+    move = solve_triangular(triangle, target, check_finite=False)
+    return _without_aliased(beta, move, estimable, triangle, float(target @ target), aliased, dependent)
+
+
+def _without_aliased(
+    beta: Floats,
+    move: Any,
+    estimable: Bools,
+    triangle: Floats,
+    gain: float,
+    aliased: Any,
+    dependent: Bools | None,
+) -> Step:
+    """`aliased` holds the aliased columns under the rotation that gave the triangle."""
     moved = np.zeros(len(beta))
-    moved[estimable] = beta[estimable] + solve_triangular(triangle, target, check_finite=False)
-    return Step(moved, estimable, triangle, float(target @ target), null_space)
+    moved[estimable] = beta[estimable] + move
+    null_space = np.eye(len(beta))[:, ~estimable]
+    null_space[estimable] = -solve_triangular(triangle, aliased, check_finite=False)
+    return Step(moved, estimable, triangle, gain, null_space, dependent)

@@ -10,7 +10,7 @@ from pystats.base.arrays import Floats
 
 def _y_log_ratio(y: Floats, mu: Floats) -> Any:
     """y log(y / mu), which is 0 where y is 0."""
-    return y * np.log(y / mu + (y == 0))
+    return y * np.log(np.fmax(y / mu, y == 0))
 
 
 @dataclass(frozen=True)
@@ -64,7 +64,8 @@ class Binomial(Distribution):
         if failure @ y == 0:  # With only 0 and 1, one logarithm does.
             chance = (y - failure) * mu
             chance += failure
-            return -2 * np.log(chance, out=chance)
+            # R takes the reciprocal first, and under separation that rounding is most of the deviance.
+            return 2 * np.log(np.reciprocal(chance, out=chance), out=chance)
         return 2 * (_y_log_ratio(y, mu) + _y_log_ratio(failure, 1 - mu))
 
     def start(self, y: Floats, trials: Floats | float) -> Any:
@@ -120,10 +121,19 @@ class GammaDistribution(Distribution):
     def log_likelihood(
         self, y: Floats, mu: Floats, weights: Floats, trials: Floats, dispersion: float
     ) -> Any:
-        from scipy.special import gammaln
-
+        # Written round the deviance, as the textbook form cancels to nothing when the shape is large.
         shape = 1 / np.float64(dispersion)
-        return weights * (shape * (np.log(shape * y / mu) - y / mu) - np.log(y) - gammaln(shape))
+        constant = 0.5 * np.log(shape / (2 * np.pi)) - _stirling_error(shape)
+        return weights * (constant - np.log(y) - shape * self.deviance(y, mu) / 2)
+
+
+def _stirling_error(x: np.float64) -> Any:
+    """What Stirling's formula leaves out of the logarithm of the gamma function."""
+    from scipy.special import gammaln
+
+    if x > 100:
+        return 1 / (12 * x) - 1 / (360 * x**3) + 1 / (1260 * x**5)
+    return gammaln(x) - (x - 0.5) * np.log(x) + x - 0.5 * np.log(2 * np.pi)
 
 
 class InverseGaussian(Distribution):

@@ -64,7 +64,8 @@ class Design:
 
         It does when the term without it lies inside an earlier term, which already covers that level.
         """
-        earlier: set[frozenset[int]] = {frozenset()}
+        # A response on the right is dropped, but R still counts it as an earlier term.
+        earlier = {frozenset([0] if self.terms.response_on_right else [])}
         needs_intercept = not self.terms.intercept
         coded = []
         for term in self.terms.members:

@@ -71,7 +71,7 @@ def _still_moving(fit: Fit) -> list[str]:
         return []
     if not fit.table.total(partial(_rows_moved, move=move)):
         return []
-    share = np.abs(move) / np.maximum(np.abs(beta), 1e-300)
+    share = np.abs(np.divide(move, beta, out=np.zeros(len(beta)), where=beta != 0))
     return [name for name, size in zip(fit.design.names, share, strict=True) if size >= 0.1 * share.max()]
 
 

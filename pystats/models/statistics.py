@@ -104,10 +104,7 @@ def _figures(
         # R pairs the final residuals with the weights of the last iteration, which are one step older.
         working = block.working_weights(previous)
         pearson = (working * ((y - mu) / slope) ** 2)[working > 0].sum()
-    # A response with one value is its own mean, and its logarithm may be of zero.
-    return np.array(
-        [0.0 if mean is not None and (y == mean).all() else block.deviance(null_mu), log_likelihood, pearson]
-    )
+    return np.array([block.deviance(null_mu), log_likelihood, pearson])
 
 
 def _intercept_only(problem: Problem, beta: Floats) -> Problem:
