@@ -1,15 +1,14 @@
 """Cross-validation and multinom beside R, on simulated data. Run `python benchmarks/validation.py [ROWS ...]`."""
 
 import sys
-import time
 from collections.abc import Callable, Iterator, Sequence
 from functools import partial
 
 import numpy as np
 import pandas as pd
+from timing import best, best_in_r
 
 import pystats as ps
-import rbridge
 
 SIZES = (500, 4_000, 200_000)
 _MOST_ROWS_LEFT_OUT_SINGLY = 4_000
@@ -57,21 +56,7 @@ def _cases(table: pd.DataFrame) -> Iterator[tuple[str, Callable[[], object], str
         )
     formula = f"three ~ {_TERMS}"
     call = f"nnet::multinom({formula}, d, trace = FALSE, Hess = TRUE)"
-    yield "multinom, with errors", partial(ps.multinom, formula, table), "", call
-
-
-def _best(seconds: Callable[[], float]) -> float:
-    """The least of up to five runs, stopping after two seconds."""
-    times = [seconds()]
-    while len(times) < 5 and sum(times) < 2:
-        times.append(seconds())
-    return min(times)
-
-
-def _our_seconds(work: Callable[[], object]) -> float:
-    started = time.perf_counter()
-    work()
-    return time.perf_counter() - started
+    yield "multinom, with errors", partial(ps.multinom, formula, table), "NULL", call
 
 
 def measure(sizes: Sequence[int] = SIZES) -> list[tuple[str, float, float]]:
@@ -80,8 +65,7 @@ def measure(sizes: Sequence[int] = SIZES) -> list[tuple[str, float, float]]:
     for rows in sizes:
         table = simulated(rows)
         for name, work, preparation, call in _cases(table):
-            code = f"{preparation}\nstarted <- Sys.time()\n{call}\nas.double(Sys.time() - started, units = 'secs')"
-            ours, theirs = _best(partial(_our_seconds, work)), _best(partial(rbridge.run, code, d=table))
+            ours, theirs = best(work), best_in_r(call, preparation, d=table)
             found.append((f"{name}, {rows:,} rows", ours, theirs))
     return found
 

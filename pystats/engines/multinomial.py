@@ -9,11 +9,11 @@ from pystats.base.arrays import Floats, Ints
 from pystats.base.progress import progress
 from pystats.engines.fast import fisher_scoring
 from pystats.engines.problem import Control, Problem, Solution
-from pystats.engines.threads import sum_over
+from pystats.engines.threads import single_threaded_blas, sum_over
 from pystats.families import gaussian
 from pystats.formula.matrix import ModelMatrix
 
-# Newton's method squares its error, so the step after one that gains this share is lost in rounding.
+# Newton's method squares its error, so a step that gains only this share of the deviance is the last.
 _LAST_GAIN = 1e-11
 _MOST_HALVINGS = 50
 _BLOCK_CELLS = 2**17
@@ -150,6 +150,7 @@ def _state(choices: Choices, position: Floats) -> _State:
     return sum_over(choices.blocks, partial(_block_state, choices=choices, position=position))
 
 
+@single_threaded_blas()
 def newton(choices: Choices, maxit: int) -> Estimates:
     rotation = choices.rotation
     position = np.zeros((choices.classes - 1, rotation.shape[1]))

@@ -93,7 +93,7 @@ def _pose(request: Request, frame: ModelFrame) -> tuple[list[Any], Choices]:
 def _check_counts(response: Matrix, label: str, frame: ModelFrame) -> None:
     if (response.values < 0).any():
         raise DataError(f"The response {label} has a negative count.")
-    if (empty := ~response.values.any(axis=0)).any():
+    if len(empty := np.flatnonzero(response.values.sum(axis=0) == 0)):
         raise DataError(
             f"Some case has no observations: {label} is all zero in rows {listing(frame.index[empty], 4)}. "
             "Leave those rows out."

@@ -38,7 +38,7 @@ def _ruled_out(fit: Multinom) -> tuple[Floats, Floats]:
         moves = fit.estimates.next_step @ choices.matrix.take(rows).to_array().T
         moves = np.vstack([np.zeros(moves.shape[1]), moves])
         losing = np.vstack([moves < moves.max(axis=0) - _STILL_MOVING, np.ones(moves.shape[1])])
-        tally: Floats = (choices.counts(rows) > 0) @ losing.T
+        tally: Floats = np.sign(choices.counts(rows)) @ losing.T
         return tally
 
     tally = sum_over(choices.blocks, of_block)

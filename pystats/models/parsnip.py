@@ -15,6 +15,7 @@ from pystats.base.printout import Printout
 from pystats.engines.native import ENGINES
 from pystats.errors import ArgumentError, DataError
 from pystats.formula.evaluate import Evaluator
+from pystats.formula.frame import RowOptions, complete_rows
 from pystats.formula.terms import terms_of
 from pystats.formula.values import Factor, Matrix, Numeric, Value, as_factor
 from pystats.models.arguments import check_formula
@@ -63,6 +64,10 @@ class ModelSpec(Printout):
                     f"For a classification model, the outcome should be a factor, but {label} is {kind}. "
                     f"Convert the column with ps.factor, or write factor({label}) in the formula."
                 )
+            if self.name == "logistic_reg":
+                _check_two_classes(
+                    as_factor(complete_rows(terms, data, RowOptions()).values[0]).seen(), label
+                )
             return as_factor(value)
         if isinstance(value, Factor) or (isinstance(value, Matrix) and len(value.names) > 1):
             raise DataError(
@@ -82,23 +87,21 @@ class ModelSpec(Printout):
             model = glm(formula, table, "binomial", engine=engine)
         else:
             model = (glm if self.engine == "glm" else lm)(formula, table, engine=engine)
-        if not isinstance(outcome, Factor):
-            return ModelFit(self, model, None)
-        self.check_classes(model.design.variables[0].levels, model.design.terms.variable_labels[0])
-        return ModelFit(self, model, dtype_of(outcome))
-
-    def check_classes(self, seen: Sequence[str], label: str) -> None:
-        """parsnip would go on, and label the probabilities with the first two levels whatever was modelled."""
-        if self.name == "logistic_reg" and len(seen) != 2:
-            raise DataError(
-                f"logistic_reg needs two classes, but in the rows used {label} has {listing(seen)}."
-                + " Use multinom_reg." * (len(seen) > 2)
-            )
+        return ModelFit(self, model, dtype_of(outcome) if isinstance(outcome, Factor) else None)
 
     def __str__(self) -> str:
         title, engines = _MODELS[self.name]
         engine = engines[0] if self.engine == "auto" else self.engine
         return f"{title} Model Specification ({self.mode})\n\nComputational engine: {engine} \n"
+
+
+def _check_two_classes(seen: Sequence[str], label: str) -> None:
+    """parsnip would go on, and label the probabilities with the first two levels whatever was modelled."""
+    if len(seen) != 2:
+        raise DataError(
+            f"logistic_reg needs two classes, but in the rows used {label} has {listing(seen)}."
+            + " Use multinom_reg." * (len(seen) > 2)
+        )
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -209,7 +212,8 @@ def class_columns(
     if ".pred_class" in names:
         raise DataError("The outcome has a level 'class', so two columns would be .pred_class. Rename it.")
     columns = pd.DataFrame(probabilities, index=index, columns=names, copy=False)
-    columns.insert(0, ".pred_class", pd.Categorical.from_codes(likeliest(probabilities, spec), dtype=outcome))
+    classes: Any = pd.Categorical.from_codes(likeliest(probabilities, spec), dtype=outcome)
+    columns.insert(0, ".pred_class", classes)
     return columns
 
 

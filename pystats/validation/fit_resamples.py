@@ -62,12 +62,11 @@ def fit_resamples(
     terms = terms_of(formula, data.columns)
     if terms.offsets and model.name == "multinom_reg":
         raise FormulaError("multinom_reg takes no offset().")
-    usable = complete_rows(terms, data, RowOptions()).values[0]
-    if isinstance(usable, Factor):
-        model.check_classes(usable.seen(), terms.variable_labels[0])
+    complete_rows(terms, data, RowOptions())  # It refuses infinite values, and a table with no complete row.
     whole = encode(terms, data, outcome)
 
-    folds, issues = [], defaultdict(list)
+    folds = []
+    issues: dict[tuple[str, type[Warning]], list[str]] = defaultdict(list)
     for name, split in progress(zip(resamples.ids, resamples, strict=True), "Resampling", len(resamples)):
         failure = []
         with recorded_warnings() as caught:
