@@ -1,5 +1,6 @@
 """A table as text cells, before any column has a type."""
 
+import unicodedata
 from dataclasses import dataclass, replace
 from typing import Any, TypeAlias
 
@@ -47,6 +48,11 @@ def matches(texts: Texts, pattern: str) -> Any:
 
 def is_blank(texts: Texts) -> Any:
     return flags(pc.or_(pc.equal(texts, ""), pc.utf8_is_space(texts)), missing=True)
+
+
+def composed(text: str) -> str:
+    """A Mac may store é as e and an accent, which looks the same but equals nothing typed in a formula."""
+    return unicodedata.normalize("NFC", text)
 
 
 def shown(value: str) -> str:

@@ -10,6 +10,7 @@ import zlib
 from collections import Counter
 from collections.abc import Iterator
 from contextlib import suppress
+from dataclasses import replace
 from itertools import islice
 from pathlib import Path
 from typing import Any
@@ -18,8 +19,8 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.csv
 
-from pystats.errors import ArgumentError, DataError
-from pystats.io.cells import Cells, Record, is_blank, shown
+from pystats.errors import ArgumentError, DataError, warn
+from pystats.io.cells import Cells, Record, composed, is_blank, shown
 from pystats.io.layout import HEAD_ROWS, below_title, filled_width
 from pystats.io.options import Options
 
@@ -52,9 +53,9 @@ def _other_encodings(options: Options) -> str:
     )
 
 
-def split_cells(text: str, options: Options) -> tuple[Cells, str]:
-    """The cells, and the separator that parted them."""
-    text = text.removeprefix("\ufeff").removesuffix("\x1a")
+def split_cells(text: str, options: Options) -> tuple[Cells, Options]:
+    """The cells, and the options with what the text showed: its separator, and any padding."""
+    text = composed(text.removeprefix("\ufeff").removesuffix("\x1a"))
     if (place := text.find("\0")) >= 0:
         line = text.count("\n", 0, place) + 1
         raise DataError(f"Line {line} holds a NUL, so it is not plain text. {_other_encodings(options)}")
@@ -64,15 +65,15 @@ def split_cells(text: str, options: Options) -> tuple[Cells, str]:
     if options.sep == "":
         text = _blanks_as_tabs(text, options.quote)
     sep = _find_separator(text, options) if options.sep is None else options.sep or "\t"
-    head = list(islice(_records(text, sep, options), min(HEAD_ROWS, (options.nrows or HEAD_ROWS) + 1)))
-    if not head:
-        raise DataError("It is empty." if not options.skip else "Nothing is left below the skipped lines.")
-    if options.header:
-        (header_line, header), *head = below_title(head, options, "line")
-    else:
-        header_line, header = 0, [f"V{place + 1}" for place in range(max(len(row) for _, row in head))]
-    if len(header) > MOST_COLUMNS:
-        raise DataError(f"It has {len(header):,} columns, and the limit is {MOST_COLUMNS:,}.")
+    head = list(islice(_records(text, sep, options), HEAD_ROWS))
+    header_line, header = header_of(head, options, "line")
+    head = [record for record in head if record[0] > header_line]
+    if not options.strip_white and _is_padded([header, *(row for _, row in head)]):
+        warn(
+            f"A space follows every separator, so the spaces around values are dropped. "
+            f"Pass {options.cure('strip_white', True)} to say so."
+        )
+        return split_cells(text, replace(options, sep=sep, skip=header_line - 1, strip_white=True))
     has_row_names = options.header and _has_row_names(header, head)
     header = [""] * has_row_names + [
         name.strip(" \t") if _is_bare(name, text, options) else name for name in header
@@ -80,8 +81,25 @@ def split_cells(text: str, options: Options) -> tuple[Cells, str]:
     found = _regular_rows(text, sep, header, head, options) if head else None
     if found is None:
         body = (record for record in _records(text, sep, options) if record[0] > header_line)
-        found = _any_rows(islice(body, options.nrows), header, options)
-    return Cells(header, *found, has_row_names), sep
+        found = any_rows(islice(body, options.nrows), header, options)
+    return Cells(header, *found, has_row_names), replace(options, sep=sep)
+
+
+def header_of(head: list[Record], options: Options, unit: str) -> Record:
+    """The header among the first rows. With none, R's names stand above the first line."""
+    if not head:
+        raise DataError(f"Nothing is left below the skipped {unit}s." if options.skip else "It is empty.")
+    if (width := max(len(row) for _, row in head)) > MOST_COLUMNS:
+        raise DataError(f"It has {width:,} columns, and the limit is {MOST_COLUMNS:,}.")
+    if options.header:
+        return below_title(head, options, unit)[0]
+    return 0, [f"V{place + 1}" for place in range(width)]
+
+
+def _is_padded(rows: list[list[str]]) -> bool:
+    """Whether a space follows each separator, in the header and in every row of its width."""
+    even = [row[1:] for row in rows if len(row) == len(rows[0])]
+    return len(even) > 1 and any(even[0]) and all(cell[:1] in ("", " ") for row in even for cell in row)
 
 
 def _is_bare(name: str, text: str, options: Options) -> bool:
@@ -186,7 +204,7 @@ def _regular_rows(
     return columns[: len(header)], np.arange(first_line, first_line + len(table))
 
 
-def _any_rows(records: Iterator[Record], header: list[str], options: Options) -> tuple[list[Any], Any]:
+def any_rows(records: Iterator[Record], header: list[str], options: Options) -> tuple[list[Any], Any]:
     width, least = len(header), filled_width(header)
     chunks: list[list[Any]] = [[] for _ in header]
     lines: list[int] = []

@@ -3,13 +3,12 @@
 import re
 import unicodedata
 from collections import defaultdict
-from collections.abc import Callable
 from dataclasses import dataclass
 
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from pystats.io.cells import Texts, matches, shown
+from pystats.io.cells import Cells, Texts, matches, shown
 from pystats.io.numerals import NUMBER, undressed, with_point
 from pystats.io.options import Options
 
@@ -29,10 +28,10 @@ class Doubt:
 
 
 def doubt_about(
-    name: str, texts: Texts, bare: Texts, dec: str, where: Callable[[int], str], options: Options
+    name: str, texts: Texts, bare: Texts, dec: str, cells: Cells, options: Options
 ) -> Doubt | None:
     keep = f"Pass {options.cure('col_classes', {name: 'character'})} to keep it as it is."
-    if spoiled := _spoiled_numbers(name, bare, dec, where, options):
+    if spoiled := _spoiled_numbers(name, bare, dec, cells, options):
         return Doubt(name, f"{spoiled[0]} {keep}", spoiled[1])
     if not (groups := _spellings(texts)):
         return None
@@ -40,7 +39,7 @@ def doubt_about(
     return Doubt(
         name,
         f"Column {name!r} spells one value as {' and '.join(map(_visibly, groups[0][:4]))} "
-        f"({where(pc.index(texts, rare).as_py())}), which a model would take for different classes. "
+        f"({cells.where(pc.index(texts, rare).as_py())}), which a model would take for different classes. "
         f"Pass {options.cure('merge_spellings', True)} to make them one. {keep}",
     )
 
@@ -50,7 +49,7 @@ def _visibly(value: str) -> str:
 
 
 def _spoiled_numbers(
-    name: str, bare: Texts, dec: str, where: Callable[[int], str], options: Options
+    name: str, bare: Texts, dec: str, cells: Cells, options: Options
 ) -> tuple[str, bool] | None:
     """What keeps a column of numbers from being numeric, and whether that is beyond doubt."""
     tally = pc.value_counts(bare.drop_null())
@@ -74,7 +73,7 @@ def _spoiled_numbers(
     only_markers = all(re.fullmatch(_MISSING, word) for word in words) and len(words) < len(values)
 
     def found(text: str) -> str:
-        return f"Column {name!r} looks numeric, but {where(pc.index(bare, text).as_py())} holds {shown(text)}"
+        return f"Column {name!r} looks numeric, but {cells.where(pc.index(bare, text).as_py())} holds {shown(text)}"
 
     if not only_markers and (word_share > 0.5 or (len(words) > _FEW and word_share > 0.1)):
         units = {re.sub(r"[-+\d., ]", "", word) for word in words}
@@ -89,6 +88,8 @@ def _spoiled_numbers(
     if words:
         markers = list(dict.fromkeys([*options.na_strings, *words[:5]]))
         cure = f"Mend the cell, or pass {options.cure('na_strings', markers)} if it means missing."
+        if options.header and cells.columns and words == [bare[0].as_py()] and tallied[words[0]] == 1:
+            cure += f" If that {cells.unit} is the header, pass {options.cure('skip', cells.lines[0] - 1)}."
         return f"{found(words[0])}, so a model would take each number for a class. {cure}", not like_classes
     cures = []
     if all(undressed(text, dec) for text in dressed):

@@ -11,8 +11,6 @@ _RESERVED = frozenset(
 
 def make_name(text: str) -> str:
     """R's `make.names` of one name."""
-    # A Mac may store é as e and an accent, which nobody types in a formula.
-    text = unicodedata.normalize("NFC", text)
     starts_well = text[:1].isalpha() or (text[:1] == "." and not text[1:2].isdecimal())
     name = "".join(letter if _is_allowed(letter) else "." for letter in (text if starts_well else f"X{text}"))
     return f"{name}." if name in _RESERVED else name

@@ -3,9 +3,7 @@
 import math
 import re
 import unicodedata
-from collections.abc import Iterable
 from contextlib import suppress
-from typing import Any
 
 import numpy as np
 import pyarrow as pa
@@ -22,6 +20,7 @@ NUMBER = rf"{_DECIMAL}|{_HEX}|[-+]?((?i:inf|infinity)|NaN|nan|Nan)"
 _HAS_EXTENDED_PRECISION = np.finfo(np.longdouble).nmant == 63
 _EXACT_POWERS = np.cumprod([1] + [10] * 27, dtype=np.longdouble)
 _SAMPLE_ROWS = 1000
+_CHANCE_CELLS = 4
 _SYMBOLS = r"(?:[A-Z]{0,2}[$€£¥₹]|USD|EUR|GBP|CHF|%)"
 
 
@@ -97,29 +96,29 @@ def undressed(text: str, dec: str) -> str | None:
     return re.sub(group, "", text).replace(dec, ".")
 
 
-def find_decimal_mark(cells: Cells, sep: str, options: Options) -> str:
+def find_decimal_mark(cells: Cells, options: Options) -> str:
     """A comma where the numbers show one beyond doubt. Where commas part the cells it is R's point."""
-    if options.dec is not None or sep == ",":
+    if options.dec is not None or options.sep in (",", None):
         return options.dec or "."
     samples = (pc.utf8_trim_whitespace(column[:_SAMPLE_ROWS]) for column in cells.columns)
     numeric = [sample for sample in samples if 2 * matches(sample, r"[-+\d.,eE ]*|NA").sum() > len(sample)]
-    sure_points, unsure_point = _evidence(numeric, r"\.")
-    sure_commas, _ = _evidence(numeric, ",")
-    if sure_commas and not sure_points:
+    points = [_evidence(sample, r"\.") for sample in numeric]
+    sure_points = any(sure for sure, _ in points)
+    if not sure_points and any(_evidence(sample, ",")[0] for sample in numeric):
         return ","
-    if sep == ";" and unsure_point and not sure_points:
-        raise DataError(
-            f"In a file with semicolons, the point in {shown(unsure_point)} may mark decimals or thousands. "
-            f"Pass {options.cure('dec', '.')} for decimals, or {options.cure('dec', ',')} for thousands."
-        )
+    for sure, either in points:
+        # Decimal points elsewhere settle a few such cells, but not a column of them.
+        if options.sep == ";" and not sure and len(either) > (_CHANCE_CELLS if sure_points else 0):
+            raise DataError(
+                f"In a file with semicolons, the point in {shown(either[0].as_py())} may mark decimals or "
+                f"thousands. Pass {options.cure('dec', '.')} if points mark the decimals, or else "
+                f"{options.cure('dec', ',')}."
+            )
     return "."
 
 
-def _evidence(samples: Iterable[Texts], mark: str) -> tuple[bool, str | None]:
-    """Whether the mark is surely decimal in some cell, and a cell in which it could part thousands."""
-    sure, unsure = False, None
-    for sample in samples:
-        either: Any = matches(sample, rf"[-+]?[1-9]\d{{0,2}}{mark}\d{{3}}")
-        sure |= bool((matches(sample, rf"[-+]?\d*{mark}\d+([eE][-+]?\d+)?") & ~either).any())
-        unsure = unsure or (sample[int(either.argmax())].as_py() if either.any() else None)
-    return sure, unsure
+def _evidence(sample: Texts, mark: str) -> tuple[bool, Texts]:
+    """Whether the mark is surely decimal in some cell, and the cells in which it could part thousands."""
+    either = matches(sample, rf"[-+]?[1-9]\d{{0,2}}{mark}\d{{3}}")
+    decimal = matches(sample, rf"[-+]?\d*{mark}\d+([eE][-+]?\d+)?")
+    return bool((decimal & ~either).any()), sample.filter(either)

@@ -1,5 +1,6 @@
 """R's `read.csv`."""
 
+import re
 from collections.abc import Mapping, Sequence
 from numbers import Integral
 from os import PathLike
@@ -82,9 +83,8 @@ def read_csv(
 def read_delimited(source: Path | str, options: Options) -> Table:
     """The table in a file, or in the text itself."""
     _check_marks(options)
-    if isinstance(source, str):
-        return typed_table(*split_cells(source.replace("\r\n", "\n").replace("\r", "\n"), options), options)
-    return typed_table(*split_cells(read_text(source, options), options), options)
+    text = re.sub("\r\n?", "\n", source) if isinstance(source, str) else read_text(source, options)
+    return typed_table(*split_cells(text, options))
 
 
 def _check_marks(options: Options) -> None:

@@ -42,9 +42,9 @@ def reading(source: object) -> Iterator[None]:
         raise DataError(f"Cannot read {source}. {error}") from None
 
 
-def typed_table(cells: Cells, sep: str, options: Options) -> Table:
+def typed_table(cells: Cells, options: Options) -> Table:
     cells = without_padding(_renamed(cells, options))
-    dec = find_decimal_mark(cells, sep, options)
+    dec = find_decimal_mark(cells, options)
     named = cells.header[cells.has_row_names :]
     names = ["row.names"] * cells.has_row_names + (make_names(named) if options.check_names else named)
     kinds = classes_by_place(names, cells.header, options)
@@ -71,16 +71,16 @@ def typed_table(cells: Cells, sep: str, options: Options) -> Table:
 
 
 def typed_column(
-    name: str, texts: Texts, kind: str | None, dec: str, cells: Cells, options: Options
+    name: str, texts: Texts, kind: str | None, dec: str, cells: Cells, options: Options, guess: bool = True
 ) -> tuple["pd.Series[Any]", Doubt | None]:
     bare = trimmed(texts, options.na_strings)
-    if kind is None and (column := guessed(bare, dec)) is not None:
+    if guess and kind is None and (column := guessed(bare, dec)) is not None:
         return column, None
     texts = without(pc.utf8_trim_whitespace(texts) if options.strip_white else texts, options.na_strings)
     if options.merge_spellings:
         texts = with_one_spelling(texts)
     if kind is None:
-        doubt = doubt_about(name, texts, bare, dec, cells.where, options)
+        doubt = doubt_about(name, texts, bare, dec, cells, options)
         return factor(as_text(texts)) if options.strings_as_factors else as_text(texts), doubt
     try:
         return converted(texts, bare, kind, dec), None
@@ -133,7 +133,8 @@ def _row_labels(column: "pd.Series[Any]", cells: Cells, options: Options) -> "pd
     if (bad := (column.duplicated() | column.isna()).to_numpy()).any():
         cause = "The header is one name short, so the first column names the rows. " * (not options.row_names)
         raise DataError(f"{cause}The row name in {cells.where(int(bad.argmax()))} is missing or used before.")
-    return pd.Index(column.tolist())
+    labels: pd.Index[Any] = pd.Index(column.tolist())
+    return labels
 
 
 def _check_header(cells: Cells, frame: pd.DataFrame, options: Options) -> None:
