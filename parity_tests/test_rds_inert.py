@@ -75,7 +75,7 @@ GENERICS = "$ [ [[ length names dim dimnames levels as.list as.double as.charact
 
 def test_no_method_of_a_stored_class_is_called(tmp_path):
     path, marker = tmp_path / "planted.rds", tmp_path / "marker"
-    plant = f"""
+    plant = """
     mark <- function(x) if (is.null(x)) x else `oldClass<-`(x, c("planted", oldClass(x)))
     for (part in c("model", "data")) m[[part]][] <- lapply(m[[part]], mark)
     scope$limit <- mark(scope$limit)

@@ -117,7 +117,7 @@ without_rows <- function(parts) {
   c(
     list(qr = structure(decomposition, class = "qr"), residuals = NA_real_, fitted.values = NA_real_),
     parts[c("deviance", "aic", "dispersion")],
-    if (parts$fitter == "glm") list(weights = 1)
+    if (parts$fitter == "glm") list(weights = 1, prior.weights = 1, y = NA_real_, linear.predictors = NA_real_)
   )
 }
 
