@@ -113,7 +113,7 @@ def test_row_names(writer, r_arguments, arguments, tmp_path):
 
 def test_numbers_agree_to_the_last_bit(tmp_path):
     values = np.random.default_rng(1).normal(size=30_000)
-    formats = ["%.3f", "%.6f", "%.9f", "%.15g", "%.16g", "%.17g", "%.8e"]
+    formats = ["%.4f", "%.6f", "%.9f", "%.15g", "%.16g", "%.17g", "%.8e"]
     table = np.column_stack([values] * (len(formats) - 1) + [values * 10.0 ** (np.arange(30_000) % 30 - 12)])
     np.savetxt(tmp_path / "t.csv", table, formats, ",", header="a,b,c,d,e,f,g", comments="")
     assert_as_in_r(tmp_path / "t.csv")

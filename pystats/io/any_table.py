@@ -2,6 +2,7 @@
 
 from dataclasses import replace
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -10,8 +11,10 @@ import pyarrow as pa
 from pystats.base.factors import level_label
 from pystats.errors import ArgumentError, DataError
 from pystats.io.cells import Cells
+from pystats.io.doubts import Doubt
 from pystats.io.excel_cells import excel_cells
 from pystats.io.names import make_names
+from pystats.io.numerals import NUMBER
 from pystats.io.options import Options
 from pystats.io.rds import read_rds
 from pystats.io.read_csv import read_delimited
@@ -80,13 +83,23 @@ def _checked(frame: pd.DataFrame, options: Options) -> Table:
     options = replace(options, na_strings=[text for text in options.na_strings if text != "NA"])
     doubts = []
     for name, kind in zip(names, classes_by_place(names, header, options), strict=True):
-        column = frame[name]
-        is_text = pd.api.types.infer_dtype(column) == "string"
-        if kind or is_text:
-            texts = pa.array(column.astype("string"), pa.large_string())
-            dec = (options.dec or ".") if is_text else "."
-            frame[name], doubt = typed_column(name, texts, kind, dec, cells, options, guess=bool(options.dec))
-            doubts += [doubt] if doubt else []
-        elif options.na_strings:
-            frame[name] = column.mask(column.map(level_label).isin(options.na_strings))
+        frame[name], doubt = _checked_column(frame[name], kind, cells, options)
+        doubts += [doubt] if doubt else []
     return Table(frame, dict(zip(names, header, strict=True)), doubts)
+
+
+def _checked_column(
+    column: "pd.Series[Any]", kind: str | None, cells: Cells, options: Options
+) -> tuple["pd.Series[Any]", Doubt | None]:
+    levels = column.cat.categories if isinstance(column.dtype, pd.CategoricalDtype) else None
+    is_text = pd.api.types.infer_dtype(column if levels is None else levels) == "string"
+    if not kind and (not is_text or (levels is not None and levels.str.fullmatch(NUMBER).all())):
+        return column.mask(
+            column.map(level_label).isin(options.na_strings)
+        ) if options.na_strings else column, None
+    texts = pa.array(column.astype("string"), pa.large_string())
+    dec = (options.dec or ".") if is_text else "."
+    values, doubt = typed_column(str(column.name), texts, kind, dec, cells, options, guess=bool(options.dec))
+    if levels is not None and values.dropna().isin(levels).all():
+        values = values.astype(column.dtype)
+    return values, doubt

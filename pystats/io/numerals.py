@@ -59,8 +59,6 @@ def _one_double(text: str | None) -> float:
 def _rounded_twice(texts: Texts, nearest: Floats) -> Floats:
     """R rounds to 64 bits and then to 53, which moves about one long number in 4,000 by its last bit."""
     lengths = pc.binary_length(texts).to_numpy()
-    if lengths.max() <= 4:
-        return nearest
     exponents = np.zeros(len(texts))
     if (scientific := flags(pc.match_substring(pc.ascii_lower(texts), "e"))).any():
         tails = pc.replace_substring_regex(texts.filter(scientific), ".*[eE]", "")
@@ -69,6 +67,9 @@ def _rounded_twice(texts: Texts, nearest: Floats) -> Floats:
         lengths = pc.binary_length(texts).to_numpy()
     points = pc.find_substring(texts, ".").to_numpy()
     powers = exponents - np.where(points < 0, 0, lengths - points - 1)
+    # Short numbers with up to four decimals never lie near enough to a tie to be moved.
+    if lengths.max() <= 15 and powers.min() >= -4 and powers.max() <= 0:
+        return nearest
     digits = pc.ascii_ltrim(pc.replace_substring(texts, ".", ""), "+-0")
     counts = pc.binary_length(digits).to_numpy()
     exact = (counts > 0) & (counts <= 19) & (np.abs(powers) < len(_EXACT_POWERS))

@@ -1,0 +1,189 @@
+"""Split, fit, predict and measure: what `pystats glm` does between reading and writing."""
+
+import secrets
+from dataclasses import dataclass
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+import pandas as pd
+
+import pystats as ps
+from pystats.errors import ArgumentError, DataError, FitError, warn
+from pystats.families import Family, as_family
+from pystats.formula.evaluate import Evaluator
+from pystats.formula.values import Factor, Matrix, numbers
+from pystats.io.names import make_name
+from pystats.io.typed_table import Table
+from pystats.models.fit import Fit
+from pystats.parity.truth import actual_classes, class_labels
+
+if TYPE_CHECKING:
+    from pystats.parity.report import Comparison
+
+_SEEDS = 100_000
+
+
+@dataclass(frozen=True)
+class Plan:
+    file: Path
+    formula: str
+    family_name: str
+    link: str | None
+    prop: float | None
+    seed: int | None
+    strata: str | None
+    asked_cutoff: float | None
+    engine: str
+    compare: bool
+
+    def __post_init__(self) -> None:
+        if not self.family.is_binomial and self.asked_cutoff is not None:
+            raise ArgumentError(f"--cutoff needs --family binomial, but the family is {self.family.family}.")
+        ps.threshold([], self.cutoff)
+        if self.prop is None and self.strata is not None:
+            raise ArgumentError("--strata shapes a split, so it needs --prop, as in --prop 0.8.")
+        if self.prop is None and self.seed is not None:
+            warn("--seed changes nothing without --prop, since every row is used for the fit.")
+
+    @property
+    def family(self) -> Family:
+        family = as_family(self.family_name)
+        return getattr(ps, family.family.replace(".", "_"))(link=self.link) if self.link else family
+
+    @property
+    def cutoff(self) -> float:
+        return 0.5 if self.asked_cutoff is None else self.asked_cutoff
+
+
+@dataclass(frozen=True)
+class Results:
+    plan: Plan
+    table: Table
+    seed: int | None
+    fit: Fit
+    odds_ratios: pd.DataFrame | None
+    scored: pd.DataFrame
+    """The rows predicted: the test rows, or with no split all of them."""
+    actual: "pd.Series[Any]"
+    estimate: "pd.Series[float]"
+    """On the response's scale."""
+    predicted: "pd.Series[Any] | None"
+    """The classes, where the response is one."""
+    error_matrix: ps.ErrorMatrix | None
+    errors: dict[str, float]
+    """MAE and RMSE, where it is not."""
+    comparison: "Comparison | None"
+
+    @property
+    def scored_set(self) -> str:
+        return "training" if self.seed is None else "test"
+
+    @property
+    def training_rows(self) -> int:
+        return len(self.fit.request.data)
+
+    @property
+    def measured_rows(self) -> int:
+        return int((self.actual.notna() & self.estimate.notna()).sum())
+
+    @property
+    def data_line(self) -> str:
+        rows, columns = self.table.frame.shape
+        return f"{rows:,} rows and {columns:,} columns"
+
+    @property
+    def split_line(self) -> str:
+        if self.seed is None:
+            return "none; every row is used for the fit (hold some out with --prop 0.8)"
+        strata = "" if self.plan.strata is None else f" --strata {self.plan.strata}"
+        flags = f"--prop {self.plan.prop} --seed {self.seed}{strata}"
+        return f"{self.training_rows:,} training and {len(self.scored):,} test rows ({flags})"
+
+    @property
+    def scored_line(self) -> str:
+        cutoff = f", at a cutoff of {self.plan.cutoff:g}" if self.error_matrix else ""
+        return f"On the {len(self.scored):,} {self.scored_set} rows{cutoff}"
+
+
+def run(plan: Plan, table: Table) -> Results:
+    train = test = table.frame
+    seed = None
+    if plan.prop is not None:
+        seed = secrets.randbelow(_SEEDS) if plan.seed is None else plan.seed
+        ps.set_seed(seed)
+        strata = plan.strata if plan.strata is None or plan.strata in train else make_name(plan.strata)
+        split = ps.initial_split(table.frame, plan.prop, strata)
+        train, test = ps.training(split), ps.testing(split)
+    fit = ps.glm(plan.formula, train, plan.family, engine=plan.engine)
+    if plan.family.family == "gaussian" and np.isin(fit.problem.y, (0, 1)).all():
+        warn(
+            "The response is all 0 and 1, and the family is gaussian. For a logistic model pass --family binomial."
+        )
+    try:
+        estimate = fit.predict(test, type="response")
+        actual, predicted = _outcomes(fit, test, estimate, plan.cutoff)
+    except DataError as error:
+        if seed is None:
+            raise
+        raise DataError(f"The test rows of --seed {seed} cannot be predicted. {error}") from None
+    matrix, errors = None, {}
+    if not (actual.notna() & estimate.notna()).any():
+        warn("No test row is complete, so nothing is measured.")
+    elif predicted is not None:
+        matrix = ps.error_matrix(actual, predicted, positive=class_labels(fit)[1])
+    else:
+        pair = {"actual": actual, "estimate": estimate}
+        errors = {
+            name: float(getattr(ps, name)(pair, *pair)[".estimate"].iloc[0]) for name in ("mae", "rmse")
+        }
+    comparison = None
+    if plan.compare:
+        comparison = ps.compare(fit, newdata=None if seed is None else test, cutoff=plan.cutoff)
+    return Results(
+        plan,
+        table,
+        seed,
+        fit,
+        _odds_ratios(fit),
+        test,
+        actual,
+        estimate,
+        predicted,
+        matrix,
+        errors,
+        comparison,
+    )
+
+
+def _outcomes(
+    fit: Fit, rows: pd.DataFrame, estimate: "pd.Series[float]", cutoff: float
+) -> tuple["pd.Series[Any]", "pd.Series[Any] | None"]:
+    """Each row's response, and where that is a class, the class predicted."""
+    response = Evaluator(rows, {}).column(fit.design.terms.variables[0])
+    places = actual_classes(fit, rows) if actual_classes(fit, None) is not None else None
+    if isinstance(response, Factor) and (places is None or len(fit.classes or ()) < 2):
+        raise DataError("The response has only one class in the rows used for the fit.")
+    if places is not None:
+        if isinstance(response, Factor) and (np.isnan(places) & (response.codes >= 0)).any():
+            raise DataError("The response has a class there that the training rows lack.")
+
+        def labelled(codes: Any) -> "pd.Series[Any]":
+            whole = pd.Series(codes).astype(float).fillna(-1).astype(int)
+            return pd.Series(pd.Categorical.from_codes(whole, pd.Index(class_labels(fit))), index=rows.index)
+
+        return labelled(places), labelled(ps.threshold(estimate, cutoff))
+    if isinstance(response, Matrix) and len(response.names) == 2:
+        successes, failures = (pd.Series(counts, index=rows.index) for counts in response.values)
+        return successes / (successes + failures), None
+    return pd.Series(numbers(response), index=rows.index), None
+
+
+def _odds_ratios(fit: Fit) -> pd.DataFrame | None:
+    if not fit.family.is_binomial or fit.family.link != "logit":
+        return None
+    try:
+        return pd.DataFrame(ps.odds_ratios(fit))
+    except (FitError, ArgumentError) as error:
+        warn(f"The odds ratios are left out. {error}")
+        return None

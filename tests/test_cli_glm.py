@@ -1,0 +1,287 @@
+"""`pystats glm`, run as the shell runs it."""
+
+import json
+import re
+import shlex
+import sys
+import warnings
+from dataclasses import dataclass
+
+import numpy as np
+import openpyxl
+import pandas as pd
+import pytest
+
+import pystats as ps
+from pystats.cli import main
+
+MODEL = ["bought ~ pay.rate + age + town", "--family", "binomial"]
+
+
+@dataclass
+class Outcome:
+    status: int
+    out: str
+    err: str
+
+    @property
+    def data(self):
+        assert self.status == 0, self.err
+        return json.loads(self.out, parse_constant=pytest.fail)
+
+    @property
+    def estimates(self):
+        return [row["Estimate"] for row in self.data["coefficients"].values()]
+
+
+@pytest.fixture
+def shop():
+    random = np.random.default_rng(3)
+    return pd.DataFrame(
+        {
+            "pay rate": random.normal(2500, 600, 80).round(2),
+            "age": random.integers(18, 70, 80),
+            "town": random.choice(["Zürich", "Málaga", "None"], 80),
+            "bought": random.choice(["yes", "no"], 80),
+        }
+    )
+
+
+@pytest.fixture
+def glm(shop, tmp_path, monkeypatch, capsys):
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.setattr(warnings, "formatwarning", warnings.formatwarning)
+    shop.to_csv("shop.csv", index=False)
+
+    def run(*arguments):
+        monkeypatch.setattr(sys, "argv", ["pystats", "glm", *arguments, "--engine", "fast"])
+        with pytest.raises(SystemExit) as stopped:
+            main()
+        return Outcome(stopped.value.code, *capsys.readouterr())
+
+    return run
+
+
+def test_the_spam_workflow(glm):
+    ps.data("email").to_parquet("email.parquet")
+    formula = "spam ~ num_char + to_multiple + winner + format + re_subj"
+    arguments = [
+        "email.parquet",
+        formula,
+        *shlex.split("--family binomial --prop 0.8 --seed 123 --strata spam"),
+    ]
+    data = glm(*arguments, "--cutoff", "0.25", "--json").data
+    assert data["deviance"] == pytest.approx(1569.987823, abs=1e-6)
+    assert [data["error_matrix"][name] for name in ("tn", "fp", "fn", "tp")] == [616, 99, 33, 37]
+    assert data["measured_on"] == {"set": "test", "rows": 785}
+    assert "On the 785 test rows, at a cutoff of 0.5" in glm(*arguments).out
+
+
+def test_without_a_split_it_says_training_rows(glm):
+    outcome = glm("shop.csv", *MODEL)
+    assert (outcome.status, outcome.err) == (0, "")
+    for part in ("Coefficients:", "Odds ratios", "On the 80 training rows", "positive class: yes"):
+        assert part in outcome.out
+
+
+def test_a_drawn_seed_is_printed_and_repeats_the_run(glm):
+    first = glm("shop.csv", *MODEL, "--prop", "0.7").out
+    assert glm("shop.csv", *MODEL, *re.search(r"\((--prop .*)\)", first)[1].split()).out == first
+
+
+def test_the_default_family_is_gaussian(glm, shop):
+    data = glm("shop.csv", "age ~ `pay rate`", "--json").data
+    errors = shop["age"] - np.polyval(np.polyfit(shop["pay rate"], shop["age"], 1), shop["pay rate"])
+    assert data["errors"] == pytest.approx({"mae": errors.abs().mean(), "rmse": np.sqrt((errors**2).mean())})
+    assert (data["family"], data["odds_ratios"], data["error_matrix"]) == ("gaussian", None, None)
+    assert "--family binomial" in glm("shop.csv", "I(age > 40) ~ town").err
+
+
+def test_json_has_null_for_what_is_not_a_number(glm):
+    data = glm("shop.csv", "bought ~ age + I(2 * age)", "--family", "quasibinomial", "--json").data
+    assert data["aic"] is None
+    assert data["coefficients"]["I(2 * age)"]["Estimate"] is None
+
+
+def test_a_link_other_than_logit_has_no_odds_ratios(glm):
+    data = glm("shop.csv", *MODEL, "--link", "probit", "--json").data
+    assert (data["link"], data["odds_ratios"]) == ("probit", None)
+
+
+def test_counts_of_successes_are_measured_as_proportions(glm):
+    data = glm("shop.csv", "cbind(age, 100 - age) ~ town", "--family", "binomial", "--json").data
+    assert data["error_matrix"] is None
+    assert 0 < data["errors"]["mae"] < 0.25
+
+
+def test_every_kind_of_file_gives_one_model(glm, shop):
+    shop.to_csv("shop.TSV", sep="\t", index=False)
+    shop.to_csv("shop.txt", sep=";", decimal=",", index=False)
+    shop.to_parquet("shop.parquet")
+    with pd.ExcelWriter("shop.xlsx") as book:
+        pd.DataFrame({"Read me": ["Simulated."]}).to_excel(book, sheet_name="Notes", index=False)
+        shop.rename(columns="{} ".format).to_excel(
+            book, sheet_name="Data", index=False, startrow=2, startcol=1
+        )
+    expected = glm("shop.csv", *MODEL, "--json").estimates
+    for name in ("shop.TSV", "shop.txt", "shop.parquet", "shop.xlsx"):
+        assert glm(name, *MODEL, "--json").estimates == pytest.approx(expected, rel=1e-12)
+
+
+def two_sheets(shop):
+    with pd.ExcelWriter("bad.xlsx") as book:
+        shop.to_excel(book, sheet_name="All rows", index=False)
+        shop[:9].to_excel(book, sheet_name="Some", index=False)
+
+
+def changed(shop, column, change):
+    return shop.assign(**{column: change(shop[column])})
+
+
+@pytest.mark.parametrize(
+    ("name", "write", "flags"),
+    [
+        ("bad.csv", lambda shop: shop.to_csv("bad.csv", index=False, encoding="cp1252"), "--encoding cp1252"),
+        (
+            "bad.csv",
+            lambda shop: changed(shop, "pay rate", lambda x: x.map("${:,}".format)).to_csv("bad.csv"),
+            "--numeric pay.rate",
+        ),
+        (
+            "bad.csv",
+            lambda shop: changed(shop, "bought", lambda x: x.mask(x.index < 5, x.str.title())).to_csv(
+                "bad.csv"
+            ),
+            "--merge-spellings",
+        ),
+        ("bad.csv", lambda shop: pd.concat([shop, shop[:1].assign(age="?")]).to_csv("bad.csv"), "--na '?'"),
+        (
+            "bad.csv",
+            lambda shop: pd.concat([shop, shop[:1].assign(town="Total")]).to_csv("bad.csv"),
+            "--nrows 80",
+        ),
+        ("bad.parquet", lambda shop: shop.astype({"age": str}).to_parquet("bad.parquet"), "--numeric age"),
+        (
+            "bad.parquet",
+            lambda shop: changed(
+                shop, "bought", lambda x: ps.factor(x.mask(x.index < 5, x + " "))
+            ).to_parquet("bad.parquet"),
+            "--merge-spellings",
+        ),
+        ("bad.xlsx", two_sheets, "--sheet 'All rows'"),
+    ],
+)
+def test_a_message_names_the_flag_that_cures_it(glm, shop, name, write, flags):
+    write(shop)
+    refused = glm(name, *MODEL)
+    assert (refused.status, refused.out) == (2, "")
+    assert flags in refused.err
+    cured = glm(name, *MODEL, *shlex.split(flags), "--json")
+    assert cured.estimates == pytest.approx(glm("shop.csv", *MODEL, "--json").estimates, rel=1e-12)
+
+
+def test_a_spoiled_column_matters_only_if_the_model_uses_it(glm, shop):
+    shop.assign(extra=["?", *range(79)]).to_csv("more.csv", index=False)
+    assert glm("more.csv", "bought ~ . - extra", "--family", "binomial").err == ""
+    assert "'extra' looks numeric" in glm("more.csv", "bought ~ .", "--family", "binomial").err
+
+
+def test_warnings_are_plain_lines_beside_valid_json(glm, shop):
+    shop.assign(town=shop["town"].replace("None", "")).to_csv("gaps.csv", index=False)
+    outcome = glm("gaps.csv", *MODEL, "--json")
+    assert outcome.err == f"Warning: {outcome.data['warnings'][0]}\n"
+    assert "--na ''" in outcome.err
+
+
+def test_a_workbooks_merged_cells_and_uncomputed_formulas(glm):
+    book = openpyxl.Workbook()
+    for row in [["g", "y"], ["a", 1], [None, 2], ["b", 4], ["b", 7]]:
+        book.active.append(row)
+    book.active.merge_cells("A2:A3")
+    book.save("book.xlsx")
+    assert glm("book.xlsx", "y ~ g", "--json").estimates == pytest.approx([1.5, 4])
+    book.active["B5"] = "=3+4"
+    book.save("book.xlsx")
+    assert "B5 has no stored result" in glm("book.xlsx", "y ~ g").err
+
+
+@pytest.mark.parametrize(
+    ("arguments", "message"),
+    [
+        ("shop.csv 'bought ~ age'", "--family binomial"),
+        ("shop.csv 'age ~ pay rate'", "'pay rate' is pay.rate"),
+        ("shop.csv 'age ~ pay_rate'", "Did you mean 'pay.rate'"),
+        ("shop.csv 'age ~ `[bold]x[/red]`'", "[bold]x[/red]"),
+        ("shop.csv 'age ~ town' --family binomal", "Did you mean 'binomial'"),
+        ("shop.csv 'age ~ town' --prop 80", "--prop must"),
+        ("shop.csv 'age ~ town' --strata town", "needs --prop"),
+        ("shop.csv 'age ~ town' --cutoff 0.3", "needs --family binomial"),
+        ("shop.csv 'bought ~ town' --family binomial --cutoff 30", "--cutoff must"),
+        ("shop.csv 'age ~ town' --sheet 1", "does not apply"),
+        ("shop.csv 'age ~ town' --predictions ./shop.csv", "would overwrite the data"),
+        ("shop.csv 'age ~ town' --report link.csv", "would overwrite the data"),
+        ("shop.csv 'age ~ town' --predictions out --report out", "would overwrite the file of --predictions"),
+        ("shop.csv 'age ~ town' --report nowhere/out.html", "no folder"),
+        ("absent.csv 'y ~ x'", "no such file"),
+        (". 'y ~ x'", "is a folder"),
+        ("junk.xlsx 'y ~ x'", "not an Excel workbook"),
+        ("junk.parquet 'y ~ x'", "not a Parquet file"),
+    ],
+)
+def test_bad_input_gets_a_message_and_changes_nothing(glm, tmp_path, arguments, message):
+    (tmp_path / "link.csv").hardlink_to("shop.csv")
+    for name in ("junk.xlsx", "junk.parquet"):
+        (tmp_path / name).write_text("junk")
+    before = {path: path.read_bytes() for path in tmp_path.iterdir()}
+    outcome = glm(*shlex.split(arguments))
+    assert (outcome.status, outcome.out) == (2, "")
+    assert message in outcome.err
+    assert {path: path.read_bytes() for path in tmp_path.iterdir()} == before
+
+
+def test_predictions_name_their_rows(glm, shop, tmp_path):
+    shop.loc[::7, "pay rate"] = np.nan
+    (tmp_path / "gaps.csv").write_text("Title\n\n" + shop.to_csv(index=False), encoding="utf-8")
+    assert glm("gaps.csv", *MODEL, "--prop", "0.5", "--seed", "1", "--predictions", "out.csv").status == 0
+    written = pd.read_csv("out.csv")
+    ps.set_seed(1)
+    split = ps.initial_split(shop.rename(columns={"pay rate": "pay.rate"}), 0.5)
+    p = ps.glm(MODEL[0], ps.training(split), "binomial").predict(ps.testing(split), type="response")
+    assert written["row"].tolist() == list(p.index + 1)
+    assert written["line"].tolist() == list(p.index + 4)
+    assert written["actual"].tolist() == shop["bought"][p.index].tolist()
+    np.testing.assert_allclose(written["probability"], p)
+    assert (
+        written["predicted"].fillna("").tolist() == np.select([p > 0.5, p <= 0.5], ["yes", "no"], "").tolist()
+    )
+
+
+def test_users_text_stays_text(glm, shop, tmp_path):
+    towns = {"Zürich": "<script>x</script>", "Málaga": "[red]$\\x$", "None": "\x1b[2J"}
+    shop.replace(towns | {"yes": "=1+1", "no": "@<b>"}).assign(**{"=row": -1}).to_csv("odd.csv", index=False)
+    outcome = glm("odd.csv", *MODEL, "--predictions", "out.csv", "--report", "out.html")
+    assert "[red]$\\x$" in outcome.out
+    assert "\x1b" not in outcome.out + outcome.err
+    written = pd.read_csv("out.csv")
+    assert set(written["actual"]) == set(written["bought"]) == {"'=1+1", "'@<b>"}
+    assert set(written["X.row"]) == {-1}
+    page = (tmp_path / "out.html").read_text(encoding="utf-8")
+    assert "&lt;script&gt;" in page
+    assert "<script" not in page and "@<b>" not in page
+    assert all(part in page for part in ("Odds ratios", "Error matrix", "ROC curve", "Decision regions"))
+    assert set(re.findall(r'(?:src|href)="(.{10})', page)) == {"data:image"}
+
+
+def test_the_report_of_a_numeric_response(glm, tmp_path):
+    assert glm("shop.csv", "age ~ pay.rate", "--family", "poisson", "--report", "out.html").err == ""
+    page = (tmp_path / "out.html").read_text(encoding="utf-8")
+    assert "RMSE" in page and "Odds ratios" not in page
+    assert page.count("<img") == 5
+
+
+def test_a_factor_of_three_classes_is_the_first_against_the_rest(glm, shop, tmp_path):
+    shop.assign(town=ps.factor(shop["town"], ["None", "Zürich", "Málaga"])).to_parquet("shop.parquet")
+    outcome = glm("shop.parquet", "town ~ age", "--family", "binomial", "--json", "--report", "out.html")
+    matrix = outcome.data["error_matrix"]
+    assert (matrix["positive"], matrix["tp"] + matrix["fn"]) == ("not None", (shop["town"] != "None").sum())
+    assert "<figcaption>ROC curve" in (tmp_path / "out.html").read_text(encoding="utf-8")
