@@ -137,6 +137,19 @@ def test_classes_that_are_mostly_numbers_read_as_in_r_with_a_warning(read):
         assert read("children\n" + "0\n1\n2\n3+\n" * 5)["children"][3] == "3+"
 
 
+@pytest.mark.parametrize(
+    "cells",
+    [
+        ["pending"] * 30 + [str(k) for k in range(20)],
+        [f"about {k}" for k in range(15)] + [f"{k}.5" for k in range(30)],
+        [f"{k} kg" for k in range(6)],
+    ],
+)
+def test_measurements_among_many_words_warn(read, cells):
+    with pytest.warns(ps.PystatsWarning, match="looks numeric, but line 2"):
+        read("\n".join(["x", *cells]))
+
+
 def test_codes_that_are_sometimes_numbers_are_text(read):
     codes = [f"PC {k}" if k % 4 == 0 else str(k) for k in range(60)]
     assert read("\n".join(["ticket", *codes]))["ticket"].tolist() == codes

@@ -76,8 +76,13 @@ def _spoiled_numbers(
         return f"Column {name!r} looks numeric, but {cells.where(pc.index(bare, text).as_py())} holds {shown(text)}"
 
     if not only_markers and (word_share > 0.5 or (len(words) > _FEW and word_share > 0.1)):
+        # Codes can be whole numbers too, but seldom decimals, or many numbers beside a word or two.
+        decimals = matches(values.filter(plain), r".*[.,]\d+").sum()
+        if plain.sum() > _FEW and (len(words) <= 3 or decimals > len(words) / 2):
+            return f"{found(words[0])}, so a model would take each number for a class.", False
         units = {re.sub(r"[-+\d., ]", "", word) for word in words}
-        if len(words) > _FEW and len(units) <= 3 and matches(pa.array(words), _WITH_UNIT).all():
+        many = len(words) > _FEW or (len(units) == 1 and len(words) == counts.sum() > 3)
+        if many and len(units) <= 3 and matches(pa.array(words), _WITH_UNIT).all():
             return (
                 f"{found(words[0])}, so a model would take each value for a class. Remove the units.",
                 False,

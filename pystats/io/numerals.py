@@ -33,12 +33,12 @@ def with_point(texts: Texts, dec: str) -> Texts:
 
 def as_doubles(texts: Texts) -> Floats | None:
     """The numbers in trimmed text with a decimal point, or None if any cell is not one."""
-    if not matches(texts[:_SAMPLE_ROWS].drop_null(), NUMBER).all():
+    if len(texts) > _SAMPLE_ROWS and not matches(texts[:_SAMPLE_ROWS].drop_null(), NUMBER).all():
         return None
     with suppress(pa.ArrowInvalid):
         values: Floats = np.array(texts.cast(pa.float64()).to_numpy(zero_copy_only=False))
         finite = np.isfinite(values)
-        if matches(texts.filter(~finite).drop_null(), NUMBER).all():
+        if finite.all() or matches(texts.filter(~finite).drop_null(), NUMBER).all():
             if _HAS_EXTENDED_PRECISION and finite.any():
                 values[finite] = _rounded_twice(
                     texts if finite.all() else texts.filter(finite), values[finite]
