@@ -10,6 +10,7 @@ import pandas as pd
 
 from pystats.base.arrays import Floats, Ints
 from pystats.base.hints import listing
+from pystats.base.progress import progress
 from pystats.errors import ArgumentError, warn
 from pystats.metrics.roc import Roc
 from pystats.models.fit import as_fit
@@ -55,7 +56,7 @@ def plot(
         warn(f"Not plotting observations with leverage one: {listing(rows.labels[pinned])}.")
 
     axes = _axes_for(ax, len(panels))
-    for panel, each in zip(panels, axes, strict=True):
+    for panel, each in progress(zip(panels, axes, strict=True), "Drawing", len(panels)):
         # As in R, a glm's smoother is not made robust, which would discard a rare class.
         _draw(each, panel, rows.labels, id_n, (3 if fit.is_lm else 0) if add_smooth else None)
     return axes if pd.api.types.is_list_like(which) else axes[0]
