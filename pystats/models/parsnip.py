@@ -123,13 +123,9 @@ class ModelFit(Printout):
     ) -> Any:
         """A frame of `.pred` columns, under the index of the new rows."""
         wanted = choice("type", type or self._types[0], self._types)
-        if new_data is None:
-            raise ArgumentError(
-                "A parsnip fit needs the rows to predict. For its own, pass the training data."
-            )
         if interval != "none" or (se_fit and not wanted.endswith("_int")):
             raise ArgumentError('For a parsnip fit, intervals and errors come with type="conf_int".')
-        table = as_frame(new_data, "new_data")
+        table = rows_to_predict(new_data)
         if wanted == "raw":
             return self.fit.predict(table)
         if wanted.endswith("_int"):
@@ -190,6 +186,12 @@ class ModelFit(Printout):
 
     def __str__(self) -> str:
         return f"parsnip model object\n\n{self.fit}"
+
+
+def rows_to_predict(new_data: Any) -> pd.DataFrame:
+    if new_data is None:
+        raise ArgumentError("A parsnip fit needs the rows to predict. For its own, pass the training data.")
+    return as_frame(new_data, "new_data")
 
 
 def dtype_of(outcome: Factor) -> pd.CategoricalDtype:

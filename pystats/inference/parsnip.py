@@ -1,0 +1,23 @@
+"""Inference for a parsnip fit: its own `augment`, and the rest through the model inside."""
+
+from typing import Any
+
+import pandas as pd
+
+from pystats.formula.evaluate import Evaluator
+from pystats.formula.syntax import names_in
+from pystats.formula.values import numbers
+from pystats.models.parsnip import ModelFit, rows_to_predict
+
+
+def augmented(fit: ModelFit, new_data: Any = None) -> pd.DataFrame:
+    """The predictions, then the data's own columns."""
+    table = rows_to_predict(new_data)
+    added = fit.predict(table) if fit.outcome is None else fit.class_columns(table)
+    design = fit.fit.design
+    outcome = design.terms.variables[0]
+    if fit.outcome is None and set(names_in(outcome)) <= set(map(str, table.columns)):
+        # parsnip subtracts a prediction of log(y) from y itself.
+        actual = numbers(Evaluator(table, {}).column(outcome, design.variables[0].learned))
+        added[".resid"] = actual - added[".pred"]
+    return pd.concat([added, table.drop(columns=added.columns, errors="ignore")], axis=1)
