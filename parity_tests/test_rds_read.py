@@ -184,7 +184,6 @@ def test_a_stripped_model_predicts_and_can_be_written_again(path):
     r = saved("glm(won ~ poly(x, 2) * g + ns(z, 2), binomial, d)", path, then)
     fit = ps.read_rds(path)
     assert_allclose(ps.predict(fit, r["new"], "response", se_fit=True)["se_fit"], r["predicted"]["se.fit"])
-    assert_allclose(ps.summary(fit).coefficients["Std. Error"], np.sqrt(np.diag(r["vcov"])))
     with pytest.raises(ps.ArgumentError, match="training rows"):
         ps.residuals(fit)
     with pytest.warns(ps.PystatsWarning, match="does not hold its rows"):
@@ -195,6 +194,15 @@ def test_a_stripped_model_predicts_and_can_be_written_again(path):
     assert_allclose(again["fit"], r["predicted"]["fit"])
     assert_allclose(again["se.fit"], r["predicted"]["se.fit"])
     assert_allclose(ps.vcov(ps.read_rds(path)), r["vcov"])
+
+
+def test_a_stripped_glm_has_a_summary(path):
+    table = saved(
+        "glm(won ~ x, binomial, d)", path, f"found <- coef(summary(m)); {STRIP}; saveRDS(m, path); found"
+    )
+    summary = ps.summary(ps.read_rds(path))
+    assert_allclose(summary.coefficients, table)
+    assert "Residual deviance" in str(summary)
 
 
 @pytest.mark.parametrize("code", ["lm(y ~ x + g, d)", "glm(y ~ x + g, Gamma, d)"])

@@ -97,6 +97,12 @@ def test_plain_r_gives_our_numbers(name, colleague):
     assert_allclose(r["predicted"]["se.fit"], ours["se_fit"])
     assert_allclose(r["residuals"], ps.residuals(fit, "pearson"), atol=1e-10)
     assert_allclose(r["aic"] or np.nan, fit.aic)
+    assert_allclose(r["table"]["Std. Error"], ps.vcov(fit).pipe(np.diag)[ps.coef(fit).notna()] ** 0.5)
+
+
+@pytest.mark.parametrize("name", FITS)
+def test_plain_r_gives_our_tables(name, colleague):
+    fit, r = colleague[name]
     assert_allclose(r["table"], ps.summary(fit).coefficients.dropna())
     assert_allclose(r["anova"].iloc[:, :3], ps.anova(fit).iloc[:, :3].astype(float), rtol=1e-6)
 
@@ -141,6 +147,7 @@ def test_the_object_has_the_parts_of_one_that_r_fitted(fit, code, path):
     ps.write_rds(fit(), path)
     compared = f"""
     ours <- readRDS(path); theirs <- {code}
+    stopifnot(all.equal(as.matrix(anova(ours)), as.matrix(anova(theirs)), 1e-6, check.attributes = FALSE))
     ours$qr <- ours$qr[names(theirs$qr)]; theirs$qr <- unclass(theirs$qr)
     parts <- setdiff(names(Filter(Negate(is.null), theirs)), c("call", "terms", "formula", "data", "model"))
     close <- function(part) isTRUE(all.equal(ours[[part]], theirs[[part]], 1e-4, check.attributes = FALSE))
