@@ -7,6 +7,8 @@ from html import escape
 
 from rich.cells import cell_len
 
+from pystats.printing.grids import pad, printable
+
 
 def percent(share: float) -> str:
     """A share to one decimal, or more where one would pass it off as none or all."""
@@ -22,17 +24,6 @@ def percent(share: float) -> str:
 def left_out(rows: int) -> list[str]:
     """The line that counts the rows with a missing value, if there are any."""
     return [f"{rows:,} row{'s' * (rows != 1)} with a missing value left out."] if rows else []
-
-
-def printable(text: str) -> str:
-    """Spell out control characters, which a terminal would obey."""
-    return "".join(char if char.isprintable() else repr(char)[1:-1] for char in text)
-
-
-def pad(text: str, width: int, right: bool = False) -> str:
-    """Pad to a width on screen, where some characters take two cells."""
-    fill = " " * (width - cell_len(text))
-    return fill + text if right else text + fill
 
 
 def _aligned(rows: list[list[str]], left: set[int]) -> list[str]:

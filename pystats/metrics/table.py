@@ -10,7 +10,7 @@ from pystats.base.factors import level_label
 from pystats.base.hints import choice
 from pystats.errors import ArgumentError, DataError
 from pystats.metrics.columns import cross_count, encode, paired
-from pystats.metrics.grids import matrix_lines, vector_lines
+from pystats.printing.grids import matrix_lines, vector_lines
 
 MOST_CELLS = 50_000_000
 

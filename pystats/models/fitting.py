@@ -27,7 +27,7 @@ from pystats.models.statistics import Counts, count_rows
 _FROM_R = ("null_deviance", "aic", "dispersion", "df_residual", "df_null", "working_weights", "eta", "mu")
 
 
-def fit_request(request: Request) -> Fit:
+def fit_request(request: Request, quiet: bool = False) -> Fit:
     if is_dask(request.data):
         from pystats.models.partitioned import fit_partitions
 
@@ -35,7 +35,8 @@ def fit_request(request: Request) -> Fit:
     else:
         frame = model_frame(terms_of(request.formula, request.data.columns), request.data, request.options)
         fit = fit_frame(request, frame)
-    announce(fit)
+    if not quiet:
+        announce(fit)
     return fit
 
 

@@ -2,18 +2,27 @@
 
 from rich.cells import cell_len
 
-from pystats.metrics.layout import pad, printable
-
 _WIDTH = 80
 
 
-def vector_lines(names: list[str], values: list[str]) -> list[str]:
+def printable(text: str) -> str:
+    """Spell out control characters, which a terminal would obey."""
+    return "".join(char if char.isprintable() else repr(char)[1:-1] for char in text)
+
+
+def pad(text: str, width: int, right: bool = False) -> str:
+    """Pad to a width on screen, where some characters take two cells."""
+    fill = " " * (width - cell_len(text))
+    return fill + text if right else text + fill
+
+
+def vector_lines(names: list[str], values: list[str], gap: int = 1) -> list[str]:
     """Names above values, all in one width."""
     names = list(map(printable, names))
     width = max(map(cell_len, [*names, *values]))
-    step = max(_WIDTH // (width + 1), 1)
+    step = max(_WIDTH // (width + gap), 1)
     return [
-        "".join(pad(cell, width, right=True) + " " for cell in row[start : start + step])
+        "".join(pad(cell, width, right=True) + " " * gap for cell in row[start : start + step])
         for start in range(0, len(names), step)
         for row in (names, values)
     ]

@@ -1,0 +1,106 @@
+"""broom's `tidy`, `glance` and `augment`."""
+
+from functools import singledispatch
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from pystats.base.frames import as_frame
+from pystats.errors import ArgumentError
+from pystats.formula.evaluate import Evaluator
+from pystats.formula.syntax import names_in
+from pystats.formula.values import numbers
+from pystats.inference.confint import confint
+from pystats.inference.influence import cook, deletion_sigmas, leverages, standardised
+from pystats.inference.summary import LmSummary, wald_tests
+from pystats.models.accessors import BIC, log_lik
+from pystats.models.fit import Fit, as_fit
+
+
+@singledispatch
+def tidy(fit: Any, conf_int: bool = False, conf_level: float = 0.95, exponentiate: bool = False) -> Any:
+    """A row for each coefficient. As in broom, `exponentiate` changes only the estimate and its interval."""
+    model = as_fit(fit, "tidy")
+    table = wald_tests(model).set_axis(["estimate", "std.error", "statistic", "p.value"], axis=1)
+    if conf_int:
+        table[["conf.low", "conf.high"]] = confint(model, level=conf_level).to_numpy()
+    if exponentiate:
+        changed = table.columns.intersection(["estimate", "conf.low", "conf.high"])
+        table[changed] = np.exp(table[changed])
+    return table.reset_index(names="term")
+
+
+@singledispatch
+def glance(fit: Any) -> Any:
+    """One row of figures for the whole model."""
+    model = as_fit(fit, "glance")
+    row: dict[str, Any] = {"null.deviance": model.null_deviance, "df.null": model.df_null}
+    if model.is_lm:
+        digest = LmSummary(model)
+        statistic, df, _ = [np.nan] * 3 if digest.fstatistic is None else digest.fstatistic
+        row = {"r.squared": digest.r_squared, "adj.r.squared": digest.adj_r_squared, "sigma": digest.sigma}
+        row |= {"statistic": statistic, "p.value": digest.p_value, "df": df}
+    row |= {"logLik": float(log_lik(model)), "AIC": model.aic, "BIC": BIC(model), "deviance": model.deviance}
+    return pd.DataFrame([row | {"df.residual": model.df_residual, "nobs": model.nobs}])
+
+
+@singledispatch
+def augment(
+    fit: Any,
+    data: Any = None,
+    newdata: Any = None,
+    type_predict: str | None = None,
+    type_residuals: str = "deviance",
+    se_fit: bool = False,
+    interval: str = "none",
+    conf_level: float = 0.95,
+) -> Any:
+    """The rows used, with fitted values, residuals and influence; or `newdata` with its predictions.
+
+    `data` is the training table, to keep the columns that the formula does not read.
+    """
+    model = as_fit(fit, "augment")
+    newdata = None if newdata is None else as_frame(newdata, "newdata")
+    found = model.predict(newdata, type_predict, se_fit, interval, conf_level)
+    names = {"fit": ".fitted", "lwr": ".lower", "upr": ".upper", "se_fit": ".se.fit"}
+    columns = found.items() if isinstance(found, pd.DataFrame) else [("fit", found)]
+    added = {names[str(name)]: column.to_numpy() for name, column in columns}
+    response = model.design.terms.variables[0]
+    if newdata is not None:
+        if model.is_lm and set(names_in(response)) <= set(newdata.columns):
+            added[".resid"] = (
+                numbers(Evaluator(newdata, model.request.options.env).column(response)) - added[".fitted"]
+            )
+        return newdata.assign(**added)
+    hat = leverages(model)
+    measures = {
+        ".resid": model.residual_values("response" if model.is_lm else type_residuals),
+        ".hat": hat,
+        ".sigma": deletion_sigmas(model, hat),
+        ".cooksd": cook(model, hat),
+        ".std.resid": standardised(model, hat, type_residuals),
+    }
+    added |= {name: model.by_row(values).to_numpy() for name, values in measures.items()}
+    return _training_rows(model, data).assign(**added)
+
+
+def _training_rows(fit: Fit, data: Any) -> pd.DataFrame:
+    frame = fit.frame
+    if data is None and fit.request.data is None:
+        raise ArgumentError("This model came without its data. Pass data= or newdata=.")
+    table = fit.request.data if data is None else as_frame(data)
+    if not table.index.equals(frame.data_index):
+        raise ArgumentError(
+            "data must be the table that the model was fitted to. For other rows, pass newdata=."
+        )
+    if data is None:
+        table = table[[name for name in fit.design.terms.names if name in table.columns]]
+    rows = frame.rows
+    padded = fit.request.options.na_action == "exclude"
+    chosen: pd.DataFrame = (
+        table
+        if rows.kept is None
+        else table.iloc[np.union1d(rows.kept, rows.omitted) if padded else rows.kept]
+    )
+    return chosen

@@ -1,0 +1,142 @@
+"""Confidence intervals for coefficients."""
+
+from dataclasses import replace
+from functools import singledispatch
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from scipy import special
+
+from pystats.base.arrays import Floats
+from pystats.base.hints import nearest
+from pystats.base.numbers import format_numbers
+from pystats.base.progress import progress
+from pystats.engines.fast import fisher_scoring
+from pystats.errors import ArgumentError, FitError
+from pystats.models.fit import Fit, as_fit
+from pystats.models.statistics import linear_predictors
+
+_STEPS_TO_THE_END, _MOST_STEPS = 5, 9
+
+
+def tails_of(level: Any) -> Floats:
+    if not isinstance(level, float) or not 0 < level < 1:
+        raise ArgumentError(f"level must lie between 0 and 1, such as 0.95, not {level!r}.")
+    return np.array([(1 - level) / 2, (1 + level) / 2])
+
+
+def interval_headings(level: float) -> list[str]:
+    return [f"{text.strip()} %" for text in format_numbers(100 * tails_of(level), 3)]
+
+
+def chosen_positions(names: list[str], parm: Any) -> list[int]:
+    """Coefficients by name, or by position from 0."""
+    if parm is None:
+        return list(range(len(names)))
+    positions = []
+    for wanted in [parm] if np.ndim(parm) == 0 else parm:
+        by_position = isinstance(wanted, int | np.integer) and 0 <= wanted < len(names)
+        if not by_position and wanted not in names:
+            raise ArgumentError(f"The model has no coefficient {wanted!r}.{nearest(wanted, names)}")
+        positions.append(int(wanted) if by_position else names.index(wanted))
+    return positions
+
+
+def _table(fit: Fit, bounds: Any, positions: list[int], level: float) -> pd.DataFrame:
+    index = fit.coefficients.index[positions]
+    return pd.DataFrame(np.reshape(bounds, (-1, 2)), index=index, columns=interval_headings(level))
+
+
+def _symmetric(fit: Fit, parm: Any, level: float, quantiles: Floats) -> pd.DataFrame:
+    positions = chosen_positions(fit.design.names, parm)
+    bounds = fit.solution.coefficients[:, None] + np.sqrt(fit.covariance.diagonal())[:, None] * quantiles
+    return _table(fit, bounds[positions], positions, level)
+
+
+@singledispatch
+def confint_default(fit: Any, parm: Any = None, level: float = 0.95) -> Any:
+    """Wald intervals: the estimate, plus or minus a normal quantile times its standard error."""
+    return _symmetric(as_fit(fit, "confint_default"), parm, level, special.ndtri(tails_of(level)))
+
+
+@singledispatch
+def confint(fit: Any, parm: Any = None, level: float = 0.95) -> Any:
+    """Profile-likelihood intervals for a glm, and t intervals for an lm. NaN where the profile never gets there."""
+    model, tails = as_fit(fit, "confint"), tails_of(level)
+    if model.is_lm:
+        return _symmetric(model, parm, level, special.stdtrit(model.df_residual, tails))
+    positions = chosen_positions(model.design.names, parm)
+    bounds = [
+        _profile_bounds(model, place, tails) for place in progress(positions, "Profiling", len(positions))
+    ]
+    return _table(model, bounds, positions, level)
+
+
+def _profile_bounds(fit: Fit, place: int, tails: Floats) -> Floats:
+    """R's method: step along the profile, lay a spline through it, and read the cutoffs off a grid on that."""
+    if not fit.solution.estimable[place]:
+        return np.full(2, np.nan)
+    if not fit.dispersion > 0:
+        raise FitError("The fit leaves no residual variation, so its likelihood has no profile.")
+    rows, width = fit.problem.shape
+    df = np.inf if fit.family.has_fixed_dispersion else rows - width
+    reach = -(special.ndtri(tails[0] / 4) if np.isinf(df) else special.stdtrit(df, tails[0] / 4))
+    points = [(fit.solution.coefficients[place], 0.0), *_walk(fit, place, -reach), *_walk(fit, place, reach)]
+    values, roots = np.array(sorted(points)).T
+    if len(np.unique(values)) < max(len(values), 4):
+        return _read_off(values, roots, tails)
+    grid = np.linspace(values[0], values[-1], 3 * len(values))
+    return _read_off(grid, _end_cubic_spline(values, roots, grid), tails)
+
+
+def _read_off(values: Floats, roots: Floats, tails: Floats) -> Floats:
+    distinct, groups = np.unique(roots, return_inverse=True)
+    means = np.bincount(groups, values) / np.bincount(groups)
+    return np.asarray(np.interp(special.ndtri(tails), distinct, means, left=np.nan, right=np.nan))
+
+
+def _walk(fit: Fit, place: int, reach: float) -> list[tuple[float, float]]:
+    """The signed root of the rise in deviance, at steps from the estimate until it passes `reach`."""
+    solution, problem = fit.solution, fit.problem
+    estimate, error = solution.coefficients[place], np.sqrt(fit.covariance[place, place])
+    others = solution.estimable & (np.arange(len(solution.estimable)) != place)
+    column, eta = problem.matrix.select([place]).to_array()[:, 0], fit.eta
+    rest, control = problem.select(others), replace(fit.request.control, start=None)
+    quadratic = fit.family.family == "gaussian" and fit.family.link == "identity"
+    points: list[tuple[float, float]] = []
+    for step in range(1, _MOST_STEPS + 1):
+        value = estimate + step * reach / _STEPS_TO_THE_END * error
+        if quadratic:
+            rise = ((value - estimate) / error) ** 2
+        else:
+            offset = column * value if problem.offset is None else column * value + problem.offset
+            held = replace(rest, offset=offset, eta_start=eta)
+            refit = fisher_scoring(held, control)
+            eta, rise = linear_predictors(held, refit.beta), (refit.deviance - fit.deviance) / fit.dispersion
+        if rise <= -1e-3:
+            raise FitError(
+                "Profiling has found a better solution, so the fit had not converged. Raise maxit."
+            )
+        points.append((value, float(np.copysign(np.sqrt(max(rise, 0)), reach))))
+        if abs(points[-1][1]) >= abs(reach):
+            break
+    return points
+
+
+def _end_cubic_spline(x: Floats, y: Floats, at: Floats) -> Floats:
+    """R's default spline, whose third derivative at each end is that of the cubic through the last four points."""
+    gaps = np.diff(x)
+    slopes = np.diff(y) / gaps
+    second = np.diff(slopes) / (x[2:] - x[:-2])
+    third = np.diff(second) / (x[3:] - x[:-3])
+    system = np.zeros((len(x), len(x)))
+    inner = np.arange(1, len(x) - 1)
+    share = gaps[:-1] / (gaps[:-1] + gaps[1:])
+    system[inner, inner - 1], system[inner, inner], system[inner, inner + 1] = share, 2, 1 - share
+    system[0, :2] = system[-1, -2:] = -1, 1
+    bends = np.linalg.solve(system, 6 * np.array([third[0] * gaps[0], *second, third[-1] * gaps[-1]]))
+    piece = np.clip(np.searchsorted(x, at) - 1, 0, len(gaps) - 1)
+    along = (at - x[piece]) / gaps[piece]
+    curve = ((1 - along) ** 3 - (1 - along)) * bends[piece] + (along**3 - along) * bends[piece + 1]
+    return np.asarray(y[piece] + along * (y[piece + 1] - y[piece]) + curve * gaps[piece] ** 2 / 6)

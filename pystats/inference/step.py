@@ -1,0 +1,126 @@
+"""R's `step`: choosing terms one at a time by AIC."""
+
+from collections.abc import Mapping
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from pystats.base.hints import choice
+from pystats.base.numbers import format_number
+from pystats.errors import ArgumentError, DataError, FitError
+from pystats.formula.terms import update_formula
+from pystats.inference.anova import formula_lines
+from pystats.inference.scope import TermSets, addable, droppable, require_in_model, scope_terms, term_sets
+from pystats.inference.single_terms import additions, criterion, deletions
+from pystats.models.fit import Fit, as_fit
+from pystats.models.fitting import fit_request
+from pystats.printing.tables import tests_table
+
+_PATH = ["Step", "Df", "Deviance", "Resid. Df", "Resid. Dev", "AIC"]
+
+
+def step(
+    fit: Any,
+    scope: Any = None,
+    direction: str | None = None,
+    k: float = 2,
+    trace: bool = True,
+    steps: int = 1000,
+) -> Fit:
+    """The model that the search ends at; its `.anova` lists the steps taken.
+
+    `scope` is the largest model, as a formula or a fit, or a dict with "lower" and "upper". `direction` is
+    "both", "backward" or "forward"; by default it is backward with no scope, and both with one.
+    """
+    model = first = as_fit(fit, "step")
+    default = "backward" if scope is None else "both"
+    direction = choice(
+        "direction", default if direction is None else direction, ("both", "backward", "forward")
+    )
+    lower, upper = _bounds(model, scope)
+    aic = criterion(model, k)
+    if not aic > -np.inf:
+        raise FitError(
+            f"AIC is {'-infinity' if aic < 0 else 'not defined'} for this model, so step cannot proceed."
+        )
+    path = [("", np.nan, np.nan, model.df_residual, model.deviance, aic)]
+    if trace:
+        print(f"Start:  {_state(model, aic)}")
+    for _ in range(steps):
+        change = _best_change(model, lower, upper, direction, k, trace)
+        if change is None:
+            break
+        before, model = model, _changed(model, change)
+        if model.nobs != before.nobs:
+            raise DataError(
+                f"The number of rows in use has changed with '{change}'. Drop incomplete rows first."
+            )
+        previous, aic = aic, criterion(model, k)
+        if trace:
+            print(f"\nStep:  {_state(model, aic)}")
+        if aic >= previous + 1e-7:
+            break
+        moved = (model.df_residual - before.df_residual, abs(model.deviance - before.deviance))
+        path.append((change, *moved, model.df_residual, model.deviance, aic))
+    # The search runs on the fast engine; the answer comes from the user's own, with its warnings.
+    best = (
+        fit_request(replace(model.request, engine=first.request.engine))
+        if model is not first
+        else _copy(first)
+    )
+    return best.knowing(anova=pd.DataFrame(path, columns=_PATH))
+
+
+def _copy(fit: Fit) -> Fit:
+    return replace(fit).knowing(**vars(fit))
+
+
+def _state(fit: Fit, aic: float) -> str:
+    return f"AIC={format_number(round(aic, 2))}\n{formula_lines(fit)}\n"
+
+
+def _bounds(fit: Fit, scope: Any) -> tuple[TermSets, TermSets]:
+    terms, present = fit.design.terms, term_sets(fit.design.terms)
+    if scope is None:
+        return {}, present
+    limits = scope if isinstance(scope, Mapping) else {"upper": scope}
+    if not limits.keys() <= {"lower", "upper"}:
+        raise ArgumentError(f'A scope has the keys "lower" and "upper", not {list(limits)}.')
+    lower, upper = (scope_terms(terms, limits[end]) if end in limits else {} for end in ("lower", "upper"))
+    require_in_model(lower, present, "The lower scope")
+    if "upper" in limits and (outside := [label for key, label in present.items() if key not in upper]):
+        raise ArgumentError(f"The upper scope does not include the model's terms {outside}.")
+    return lower, upper
+
+
+def _best_change(
+    fit: Fit, lower: TermSets, upper: TermSets, direction: str, k: float, trace: bool
+) -> str | None:
+    present, tables = term_sets(fit.design.terms), []
+    if direction != "forward" and (labels := droppable(present, lower)):
+        tables.append(
+            deletions(fit, labels, "none", k).set_axis(["<none>", *(f"- {label}" for label in labels)])
+        )
+        if len(idle := tables[0].index[tables[0]["Df"].to_numpy() == 0]):
+            return str(idle[-1])  # A wholly aliased term goes first, unannounced.
+    if direction != "backward" and (labels := addable(present, upper)):
+        table = additions(fit, labels, "none", k).set_axis(["<none>", *(f"+ {label}" for label in labels)])
+        tables.append(table[table["Df"].to_numpy() != 0].iloc[len(tables) :])
+    if not tables:
+        return None
+    table = pd.concat(tables) if len(tables) > 1 else tables[0]
+    # Two changes that give one model tie, and rounding must not choose between them.
+    order = np.argsort(table["AIC"].to_numpy().round(9), kind="stable")
+    if trace:
+        print(tests_table(table.iloc[order]))
+    return str(table.index[order[0]]) if order[0] else None
+
+
+def _changed(fit: Fit, change: str) -> Fit:
+    formula = update_formula(fit.design.terms.formula, f"~ . {change[0]} ({change[2:]})")
+    control = replace(fit.request.control, start=None)
+    if fit.request.data is None:
+        raise ArgumentError("This model came without its data, so it cannot be fitted again.")
+    return fit_request(replace(fit.request, formula=formula, engine="fast", control=control), quiet=True)

@@ -1,0 +1,29 @@
+"""A call or formula broken into lines where R's `deparse` breaks it."""
+
+import re
+
+_CUTOFF = 60
+_PIECE = re.compile(r"""`(?:[^`\\]|\\.)*`|"(?:[^"\\]|\\.)*"|, | (?:[-+*~&|<>]|[<>=!]=|%in%) |.""", re.DOTALL)
+
+
+def deparse_lines(code: str) -> list[str]:
+    """R breaks after the first comma or spaced operator past column 60, and indents what is still open."""
+    lines = [""]
+    # For each open parenthesis: whether its arguments have broken, and whether its current operand has.
+    levels = [[False, False]]
+    for piece in _PIECE.findall(code):
+        lines[-1] += piece
+        if piece == "(":
+            levels.append([False, False])
+        elif piece == ")":
+            levels.pop()
+        elif len(piece) > 1 and piece[-1] == " ":
+            levels[-1][1] = False
+            if len(lines[-1].encode()) > _CUTOFF:
+                levels[-1][piece != ", "] = True
+                lines.append("    " * sum(map(sum, levels)))
+    return lines
+
+
+def call_text(function: str, arguments: list[str]) -> str:
+    return "\n".join(deparse_lines(f"{function}({', '.join(arguments)})"))
