@@ -175,7 +175,8 @@ def _column(value: Value) -> dict[str, Any]:
 
 def _no_values(variable: Variable) -> dict[str, Any]:
     if variable.kind == "factor" or variable.kind == "ordered":
-        return _column(Factor(np.empty(0, np.intp), variable.levels, variable.kind))
+        # A stripped model has lost its response's levels. R needs some here, and does not save them.
+        return _column(Factor(np.empty(0, np.intp), variable.levels or ("0", "1"), variable.kind))
     if len(variable.headings) > 1 or variable.learned:
         return _column(Matrix(np.empty((len(variable.headings), 0)), tuple(variable.headings)))
     return _column(Numeric(np.empty(0), "logical" if variable.kind == "logical" else "double"))
