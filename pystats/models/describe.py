@@ -1,51 +1,51 @@
-"""What R prints for a `glm` or `lm`, and the pieces that its summary shares."""
+"""How a `glm` or `lm` prints, and the lines that its summary shares."""
 
 from typing import TYPE_CHECKING
 
 from pystats.base.factors import level_label
-from pystats.base.numbers import format_number, format_numbers
-from pystats.printing import break_lines, vector_text
+from pystats.base.hints import listing
+from pystats.base.numbers import format_number
+from pystats.printing.calls import call_text
+from pystats.printing.grids import printable
+from pystats.printing.tables import named_numbers
 
 if TYPE_CHECKING:
     from pystats.models.fit import Fit
 
 
-def call_text(fit: "Fit") -> str:
-    return break_lines(f"{fit.request.function}({', '.join(fit.request.r_arguments())})")
+def call_of(fit: "Fit") -> str:
+    return call_text(fit.request.function, fit.request.r_arguments())
 
 
-def modelled_level(fit: "Fit") -> str:
-    """A paragraph that names a binomial fit's event, or nothing."""
-    if not fit.classes:
+def modelled_class(fit: "Fit") -> str:
+    """Which class the coefficients speak of, which R leaves its users to know. Empty if there is none."""
+    if fit.classes is None:
         return ""
+    reference, *others = (level_label(label) for label in fit.classes)
+    event = others[0] if len(others) == 1 else "any of " + listing(others)
     response = fit.design.terms.variable_labels[0]
-    reference, event = (level_label(each) for each in fit.classes[:2])
-    if len(fit.classes) > 2:
-        return f"Modelling the probability that {response} is anything but {reference}.\n\n"
-    return f"Modelling the probability that {response} is {event}, not {reference}.\n\n"
+    return printable(f"Modelling the probability that {response} is {event}, not {reference}.") + "\n\n"
 
 
-def deleted_rows(fit: "Fit") -> str:
-    """A line that counts the incomplete rows, or nothing."""
-    plural = "s" * (fit.omitted > 1)
-    return f"  ({fit.omitted} observation{plural} deleted due to missingness)\n" if fit.omitted else ""
+def omitted_rows(fit: "Fit") -> str:
+    noun = "observation" if fit.omitted == 1 else "observations"
+    return f"  ({fit.omitted} {noun} deleted due to missingness)\n" if fit.omitted else ""
 
 
-def four_digits(value: float) -> str:
-    return format_number(float(f"{value:.4g}"))
+def significant(value: float, digits: int = 4) -> str:
+    """R's `format(signif(value, digits))`."""
+    return format_number(float(f"{value:.{digits}g}"))
 
 
 def describe_fit(fit: "Fit") -> str:
-    names, coefficients = fit.design.names, "No coefficients\n"
-    if names:
-        cells = format_numbers(fit.solution.coefficients, 4)
-        coefficients = f"Coefficients:\n{vector_text(names, cells, gap=2)}\n"
+    body = "No coefficients\n" + "\n" * (not fit.is_lm)
+    if len(fit.design.names):
+        body = f"Coefficients:\n{named_numbers(fit.coefficients, 4, gap=2)}\n"
     if fit.is_lm:
-        return f"\nCall:\n{call_text(fit)}\n\n{coefficients}"
-    gap = "\n" if names else "\n\n"
+        return f"\nCall:\n{call_of(fit)}\n\n{body}"
     return (
-        f"\nCall:  {call_text(fit)}\n\n{modelled_level(fit)}{coefficients}{gap}"
-        f"Degrees of Freedom: {fit.df_null} Total (i.e. Null);  {fit.df_residual} Residual\n{deleted_rows(fit)}"
-        f"Null Deviance:\t    {four_digits(fit.null_deviance)} \n"
-        f"Residual Deviance: {four_digits(fit.deviance)} \tAIC: {four_digits(fit.aic)}"
+        f"\nCall:  {call_of(fit)}\n\n{modelled_class(fit)}{body}\n"
+        f"Degrees of Freedom: {fit.df_null} Total (i.e. Null);  {fit.df_residual} Residual\n{omitted_rows(fit)}"
+        f"Null Deviance:\t    {significant(fit.null_deviance)} \n"
+        f"Residual Deviance: {significant(fit.deviance)} \tAIC: {significant(fit.aic)}"
     )

@@ -1,32 +1,29 @@
-"""Where R's `deparse` breaks a long call."""
+"""A call or formula broken into lines where R's `deparse` breaks it."""
 
 import re
 
-from pystats.printing.layout import width_of
-
 _CUTOFF = 60
-_RANKS = {"~": 1, "|": 2, "||": 2, "&": 3, "&&": 3, "+": 5, "-": 5, "*": 6, "%in%": 7}
-_RANKS |= dict.fromkeys(("<", ">", "<=", ">=", "==", "!="), 4)
-_QUOTED = r'"(?:\\.|[^"\\])*"|`(?:\\.|[^`\\])*`'
-_PIECES = re.compile(rf"{_QUOTED}|, | (?:{'|'.join(map(re.escape, _RANKS))}) |.", re.DOTALL)
+_PIECE = re.compile(r"""`(?:[^`\\]|\\.)*`|"(?:[^"\\]|\\.)*"|, | (?:[-+*~&|<>]|[<>=!]=|%in%) |.""", re.DOTALL)
 
 
-def break_lines(code: str) -> str:
-    """R code on one line, broken after the first comma or operator past each line's 60th column."""
+def deparse_lines(code: str) -> list[str]:
+    """R breaks after the first comma or spaced operator past column 60, and indents what is still open."""
     lines = [""]
-    # For each open bracket, the ranks of the operators whose break still indents; a comma's is 0.
-    indenting: list[set[int]] = [set()]
-    for piece in _PIECES.findall(code):
+    # For each open parenthesis: whether its arguments have broken, and whether its current operand has.
+    levels = [[False, False]]
+    for piece in _PIECE.findall(code):
         lines[-1] += piece
-        rank = 0 if piece == ", " else _RANKS.get(piece[1:-1]) if piece[0] == " " else None
         if piece == "(":
-            indenting.append(set())
+            levels.append([False, False])
         elif piece == ")":
-            indenting.pop()
-        elif rank is not None:
-            indenting[-1] = {other for other in indenting[-1] if other < rank or not other}
-            if width_of(lines[-1]) > _CUTOFF:
-                indenting[-1].add(rank)
-                depth = sum(map(len, indenting))
-                lines.append(" " * (2 * depth + 2 * min(depth, 4)))
-    return "\n".join(lines)
+            levels.pop()
+        elif len(piece) > 1 and piece[-1] == " ":
+            levels[-1][1] = False
+            if len(lines[-1].encode()) > _CUTOFF:
+                levels[-1][piece != ", "] = True
+                lines.append("    " * sum(map(sum, levels)))
+    return lines
+
+
+def call_text(function: str, arguments: list[str]) -> str:
+    return "\n".join(deparse_lines(f"{function}({', '.join(arguments)})"))
