@@ -107,7 +107,14 @@ def lines(text):
     return [line.rstrip() for line in str(text).strip().splitlines()]
 
 
-@pytest.mark.parametrize("formula", ["text ~ x * g", "two ~ x + g", "cbind(n1, n2, n3) ~ x"])
+@pytest.mark.parametrize(
+    "formula",
+    [
+        "text ~ x * g + I(x^2) + I(x^3) + sqrt(n1 + n2) + log(n3 + 1)",
+        "two ~ x * g + n1 + n2",
+        "cbind(n1, n2, n3) ~ x",
+    ],
+)
 @pytest.mark.parametrize("show", ["m", "summary(m)", "summary(m, Wald.ratios = TRUE)"])
 def test_printouts(table, formula, show):
     fit = ps.multinom(formula, table)

@@ -5,13 +5,12 @@ import pytest
 
 import pystats as ps
 import rbridge
-from pystats.models.parsnip import multinom_reg
 
 CASES = {
     "logistic": (ps.logistic_reg(), "logistic_reg()", "am ~ wt"),
     "lm": (ps.linear_reg(), "linear_reg()", "mpg ~ wt + am"),
     "glm": (ps.linear_reg(engine="glm"), 'linear_reg(engine = "glm")', "mpg ~ wt"),
-    "multinom": (multinom_reg(), "multinom_reg()", "gear ~ wt"),
+    "multinom": (ps.multinom_reg(), "multinom_reg()", "gear ~ wt"),
 }
 
 
@@ -103,5 +102,5 @@ def test_printouts(cars, case):
     fit, theirs = both(cars, case, then)
     assert str(fit.spec).strip() == theirs[0].strip()
     # Ours also says which level is modelled.
-    ours = [line for line in str(fit).splitlines() if line.strip() and "'auto'" not in line]
+    ours = [line for line in str(fit).splitlines() if line.strip() and not line.startswith("Modelling")]
     assert ours == [line for line in theirs[1].splitlines() if line.strip()]

@@ -8,9 +8,8 @@ import pytest
 
 import pystats as ps
 import rbridge
-from pystats.models.parsnip import multinom_reg
 
-MODELS = {"logistic_reg": ps.logistic_reg, "linear_reg": ps.linear_reg, "multinom_reg": multinom_reg}
+MODELS = {"logistic_reg": ps.logistic_reg, "linear_reg": ps.linear_reg, "multinom_reg": ps.multinom_reg}
 
 
 @pytest.fixture(scope="module")

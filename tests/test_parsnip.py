@@ -5,7 +5,6 @@ import pandas as pd
 import pytest
 
 import pystats as ps
-from pystats.models.parsnip import multinom_reg
 
 
 @pytest.fixture(scope="module")
@@ -53,7 +52,7 @@ def test_augmenting_twice_replaces_the_columns(cars):
         (ps.logistic_reg(), "am ~ wt", "am is numeric. Convert the column with ps.factor"),
         (ps.logistic_reg(), "I(am > 0) ~ wt", "is logical"),
         (ps.logistic_reg(), "factor(gear) ~ wt", "Use multinom_reg"),
-        (multinom_reg(), "gear ~ wt", "ps.factor"),
+        (ps.multinom_reg(), "gear ~ wt", "ps.factor"),
         (ps.linear_reg(), "factor(am) ~ wt", "use logistic_reg"),
     ],
 )

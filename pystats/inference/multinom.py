@@ -5,15 +5,24 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
+from scipy import special
 
 from pystats.base.factors import level_label
-from pystats.base.hints import choice, listing, nearest
-from pystats.base.numbers import format_numbers
+from pystats.base.hints import choice
 from pystats.base.printout import Printout
 from pystats.errors import ArgumentError
+from pystats.inference.anova import anova
+from pystats.inference.broom import glance, tidy
+from pystats.inference.confint import chosen_positions, confint, confint_default, interval_headings, tails_of
+from pystats.inference.odds import odds_ratios, odds_table
+from pystats.inference.summary import summary
+from pystats.inference.tails import chi_squared_tail, two_sided
 from pystats.models.model import as_model
 from pystats.models.multinom_fit import Multinom
 from pystats.models.multinom_printout import describe_multinom
+from pystats.printing.frames import headed
+from pystats.printing.grids import printable
+from pystats.printing.tables import number_matrix
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -42,6 +51,7 @@ class MultinomSummary(Printout):
         return describe_multinom(self.fit, list(zip(headings, values, strict=False)))
 
 
+@summary.register
 def summarise(fit: Multinom, wald_ratios: bool = False) -> MultinomSummary:
     return MultinomSummary(fit, wald_ratios)
 
@@ -53,40 +63,34 @@ def _estimates(fit: Multinom) -> tuple["pd.Series[float]", "pd.Series[float]"]:
     return pd.Series(np.ravel(fit.coefficients), labels), pd.Series(np.ravel(fit.standard_errors), labels)
 
 
+@confint.register
+@confint_default.register
 def wald_intervals(fit: Multinom, parm: Any = None, level: float = 0.95) -> pd.DataFrame:
-    from scipy.special import ndtri
-
-    if not isinstance(level, float) or not 0 < level < 1:
-        raise ArgumentError(f"level must lie between 0 and 1, such as 0.95, not {level!r}.")
     estimates, errors = _estimates(fit)
-    tails = np.array([1 - level, 1 + level]) / 2
-    headings = [f"{text.strip()} %" for text in format_numbers(100 * tails, 3)]
-    table = pd.DataFrame(
-        {name: estimates + ndtri(p) * errors for name, p in zip(headings, tails, strict=True)}
-    )
-    if parm is None:
-        return table
-    names, wanted = fit.design.names, [parm] if isinstance(parm, str) or np.ndim(parm) == 0 else list(parm)
-    if unknown := [name for name in wanted if name not in names]:
-        hint = nearest(unknown[0], names) or f" Its terms are {listing(names)}."
-        raise ArgumentError(f"The model has no coefficient {listing(unknown)}.{hint}")
-    places = np.arange(len(table)).reshape(-1, len(names))[:, [names.index(name) for name in wanted]]
-    return table.iloc[places.ravel()]
+    bounds = estimates.to_numpy()[:, None] + np.outer(errors, special.ndtri(tails_of(level)))
+    names = fit.design.names
+    places = np.arange(len(bounds)).reshape(-1, len(names))[:, chosen_positions(names, parm)].ravel()
+    return pd.DataFrame(bounds[places], index=estimates.index[places], columns=interval_headings(level))
 
 
+@odds_ratios.register
 def ratios_of_odds(fit: Multinom, level: float = 0.95) -> pd.DataFrame:
-    """Of each class against the first."""
-    ratios = np.exp(_estimates(fit)[0])
-    with np.errstate(over="ignore"):
-        bounds: Any = np.exp(wald_intervals(fit, None, level))
-    return pd.DataFrame({"odds ratio": ratios, **bounds, "% change": 100 * (ratios - 1)})
+    table = odds_table(_estimates(fit)[0], wald_intervals(fit, None, level))
+    table.loc[np.tile(fit.design.assign == 0, len(fit.classes) - 1), "% change"] = np.nan
+    against = printable(level_label(fit.classes[0]))
+    return headed(table, f"Odds ratios against {against}, with Wald intervals\n\n", _four_digits)
 
 
+def _four_digits(table: pd.DataFrame) -> str:
+    if table.index.nlevels > 1:
+        table = table.set_axis([f"{level_label(each)}:{term}" for each, term in table.index])
+    return number_matrix(table, 4)
+
+
+@tidy.register
 def tidied(
     fit: Multinom, conf_int: bool = False, conf_level: float = 0.95, exponentiate: bool = False
 ) -> pd.DataFrame:
-    from scipy.special import ndtr
-
     estimates, errors = (values.to_numpy() for values in _estimates(fit))
     scale: Any = np.exp if exponentiate else np.asarray
     with np.errstate(all="ignore"):
@@ -96,7 +100,7 @@ def tidied(
             "estimate": scale(estimates),
             "std.error": errors,
             "statistic": estimates / errors,
-            "p.value": 2 * ndtr(-np.abs(estimates / errors)),
+            "p.value": two_sided(estimates / errors, np.inf),
         }
         if conf_int:
             columns["conf.low"], columns["conf.high"] = scale(
@@ -105,6 +109,7 @@ def tidied(
     return pd.DataFrame(columns)
 
 
+@glance.register
 def glanced(fit: Multinom) -> pd.DataFrame:
     # broom counts the rows here, whatever their weights.
     return pd.DataFrame(
@@ -112,11 +117,10 @@ def glanced(fit: Multinom) -> pd.DataFrame:
     )
 
 
-def likelihood_ratios(*fits: Any, test: str | None = None) -> pd.DataFrame:
+@anova.register(Multinom)
+def likelihood_ratios(*fits: Any, test: Any = None) -> pd.DataFrame:
     """The models from the smallest to the largest, each tested against the one before."""
-    from scipy.special import chdtrc
-
-    tested = choice("test", test or "Chisq", ("Chisq", "LRT", "none")) != "none"
+    tested = test is not False and choice("test", test or "Chisq", ("Chisq", "LRT", "none")) != "none"
     models = [model for model in map(as_model, fits) if isinstance(model, Multinom)]
     if len(models) < max(len(fits), 2):
         raise ArgumentError(
@@ -140,5 +144,6 @@ def likelihood_ratios(*fits: Any, test: str | None = None) -> pd.DataFrame:
     )
     table["Df"], table["LR stat."] = -table["Resid. df"].diff(), -table["Resid. Dev"].diff()
     if tested:
-        table["Pr(Chi)"] = chdtrc(table["Df"].where(table["Df"] > 0), table["LR stat."].clip(lower=0))
-    return table
+        table["Pr(Chi)"] = chi_squared_tail(table["LR stat."], table["Df"])
+    response = models[0].design.terms.variable_labels[0]
+    return headed(table, f"Likelihood ratio tests of Multinomial Models\n\nResponse: {response}\n")

@@ -23,6 +23,7 @@ from pystats.models.fit import Fit
 from pystats.models.glm import glm, lm
 from pystats.models.multinom import multinom
 from pystats.models.multinom_fit import Multinom
+from pystats.printing.calls import call_text
 
 # Each model's title and parsnip's engines for it, the default first.
 _MODELS = {
@@ -185,7 +186,15 @@ class ModelFit(Printout):
         return self.fit.summary()
 
     def __str__(self) -> str:
-        return f"parsnip model object\n\n{self.fit}"
+        request = self.fit.request
+        family = [f"family = stats::{request.family.family}"] * (request.function == "glm")
+        trace = ["trace = FALSE"] * (request.function == "multinom")
+        theirs = call_text(
+            f"{'nnet' if trace else 'stats'}::{request.function}",
+            [f"formula = {self.fit.formula}", *family, "data = data", *trace],
+        )
+        ours = call_text(request.function, request.r_arguments())
+        return f"parsnip model object\n\n{str(self.fit).replace(ours, theirs, 1)}"
 
 
 def rows_to_predict(new_data: Any) -> pd.DataFrame:
