@@ -56,6 +56,8 @@ def multinom(
     fit = Multinom(
         request, frame.design, frame, "fast", classes, choices, newton(choices, request.control.maxit)
     )
+    if fit.converged:
+        warn_of_separation(fit)
     if engine == "r":
         from pystats.models.multinom_r import estimates_from_r
 
@@ -64,8 +66,6 @@ def multinom(
     if not fit.converged:
         cure = "nnet is quicker on columns of like scale" if engine == "r" else "Raise maxit"
         warn(f"multinom did not converge. {cure}.", ConvergenceWarning)
-    else:
-        warn_of_separation(fit)
     return fit
 
 
