@@ -50,8 +50,7 @@ def plot(
     if not isinstance(id_n, Integral) or id_n < 0:
         raise ArgumentError(f"id_n must be a count of rows to label, not {id_n!r}.")
     rows = Rows(fit)
-    with np.errstate(all="ignore"):  # A perfect fit has no standardized residuals.
-        panels = [PANELS[number](rows) for number in numbers]
+    panels = [PANELS[number](rows) for number in numbers]
     if set(numbers) - {1} and (pinned := rows.leverage >= 1).any():
         warn(f"Not plotting observations with leverage one: {listing(rows.labels[pinned])}.")
 

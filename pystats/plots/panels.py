@@ -9,8 +9,8 @@ import pandas as pd
 
 from pystats.base.arrays import Floats, Ints
 from pystats.formula.values import Factor
+from pystats.inference import influence
 from pystats.models.fit import Fit
-from pystats.models.prediction import unscaled_variances
 
 
 @dataclass(frozen=True, eq=False)
@@ -28,17 +28,15 @@ class Rows:
         return self.fit.frame.index[self.places]
 
     @cached_property
-    def leverage(self) -> Floats:
-        fit = self.fit
-        hat = (fit.working_weights * unscaled_variances(fit, fit.problem.matrix))[self.places]
-        return np.where(hat > 1 - 1e-12, 1, hat)
+    def _hat(self) -> Floats:
+        return influence.leverages(self.fit)
 
     @cached_property
-    def _room(self) -> Floats:
-        return np.where(self.leverage < 1, 1 - self.leverage, np.nan)
+    def leverage(self) -> Floats:
+        return self._hat[self.places]
 
     def standardized(self, type: str) -> Floats:
-        return self.fit.residual_values(type)[self.places] / np.sqrt(self.fit.dispersion * self._room)
+        return influence.standardised(self.fit, self._hat, type)[self.places]
 
     @cached_property
     def pearson(self) -> Floats:
@@ -46,7 +44,7 @@ class Rows:
 
     @cached_property
     def cook(self) -> Floats:
-        return self.pearson**2 * self.leverage / self._room / self.fit.rank
+        return influence.cook(self.fit, self._hat)[self.places]
 
     @property
     def predicted(self) -> tuple[str, Floats]:
