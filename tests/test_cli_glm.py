@@ -103,6 +103,18 @@ def test_json_has_null_for_what_is_not_a_number(glm):
     assert data["coefficients"]["I(2 * age)"]["Estimate"] is None
 
 
+def test_a_large_fit_gets_wald_intervals_and_says_so(glm, monkeypatch):
+    assert glm("shop.csv", *MODEL, "--json").data["intervals"] == "profile-likelihood"
+    monkeypatch.setattr("pystats.cli.glm_workflow._MOST_PROFILED", 100)
+    data = glm("shop.csv", *MODEL, "--json").data
+    age = data["coefficients"]["age"]
+    assert data["intervals"] == "Wald"
+    assert data["odds_ratios"]["age"]["97.5 %"] == pytest.approx(
+        np.exp(age["Estimate"] + 1.959964 * age["Std. Error"])
+    )
+    assert "Wald intervals" in glm("shop.csv", *MODEL).out
+
+
 def test_a_link_other_than_logit_has_no_odds_ratios(glm):
     data = glm("shop.csv", *MODEL, "--link", "probit", "--json").data
     assert (data["link"], data["odds_ratios"]) == ("probit", None)

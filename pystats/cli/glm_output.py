@@ -68,9 +68,7 @@ def print_results(results: Results, warnings: list[str], as_json: bool) -> None:
 def _as_text(results: Results) -> str:
     parts = [f"Data:  {results.data_line}\nSplit: {results.split_line}", str(ps.summary(results.fit))]
     if results.odds_ratios is not None:
-        parts.append(
-            f"Odds ratios:\n{results.odds_ratios.to_string(float_format='{:.4g}'.format, na_rep='NA')}"
-        )
+        parts.append(str(results.odds_ratios))
     if results.error_matrix is not None:
         parts += [f"{results.scored_line}:", str(results.error_matrix)]
     if results.errors:
@@ -98,6 +96,7 @@ def _as_data(results: Results, warnings: list[str]) -> dict[str, Any]:
         "coefficients": ps.summary(fit).coefficients.reindex(fit.coefficients.index).to_dict("index"),
         **{name: getattr(fit, name) for name in _FIGURES},
         "odds_ratios": None if results.odds_ratios is None else results.odds_ratios.to_dict("index"),
+        "intervals": None if results.odds_ratios is None else results.intervals,
         "measured_on": {"set": results.scored_set, "rows": results.measured_rows},
         "error_matrix": matrix
         and {"cutoff": plan.cutoff, **{name: getattr(matrix, name) for name in counts}},

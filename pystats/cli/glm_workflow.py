@@ -2,6 +2,7 @@
 
 import secrets
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -13,15 +14,19 @@ from pystats.errors import ArgumentError, DataError, FitError, warn
 from pystats.families import Family, as_family
 from pystats.formula.evaluate import Evaluator
 from pystats.formula.values import Factor, Matrix, numbers
+from pystats.inference.odds import odds_table
 from pystats.io.names import make_name
 from pystats.io.typed_table import Table
 from pystats.models.fit import Fit
 from pystats.parity.truth import actual_classes, class_labels
+from pystats.printing.frames import headed
+from pystats.printing.tables import number_matrix
 
 if TYPE_CHECKING:
     from pystats.parity.report import Comparison
 
 _SEEDS = 100_000
+_MOST_PROFILED = 500_000
 
 
 @dataclass(frozen=True)
@@ -78,6 +83,10 @@ class Results:
     @property
     def scored_set(self) -> str:
         return "training" if self.seed is None else "test"
+
+    @property
+    def intervals(self) -> str:
+        return "Wald" if _is_large(self.fit) else "profile-likelihood"
 
     @property
     def training_rows(self) -> int:
@@ -179,11 +188,21 @@ def _outcomes(
     return pd.Series(numbers(response), index=rows.index), None
 
 
+def _is_large(fit: Fit) -> bool:
+    """Whether profiling, which refits a dozen times for each coefficient, would be most of the wait."""
+    return fit.nobs * fit.rank > _MOST_PROFILED
+
+
 def _odds_ratios(fit: Fit) -> pd.DataFrame | None:
     if not fit.family.is_binomial or fit.family.link != "logit":
         return None
+    if _is_large(fit):
+        table = odds_table(fit.coefficients, ps.confint_default(fit))
+        table.loc[fit.design.assign == 0, "% change"] = np.nan
+        return headed(table, "Odds ratios, with Wald intervals\n", partial(number_matrix, digits=4))
     try:
-        return pd.DataFrame(ps.odds_ratios(fit))
+        ratios: pd.DataFrame = ps.odds_ratios(fit)
     except (FitError, ArgumentError) as error:
         warn(f"The odds ratios are left out. {error}")
         return None
+    return ratios
