@@ -1,0 +1,20 @@
+# Models that pystats cannot fit. Each marked line must be listed with the words after "refused".
+cars <- transform(mtcars, gears = factor(gear))
+lm(mpg ~ gears, cars, contrasts = list(gears = "contr.sum")) # refused contr.sum
+lm(cbind(mpg, hp) ~ wt, cars) # refused several responses
+lm(mpg ~ rank(wt), cars) # refused rank()
+sqrt <- function(x) x^0.4
+lm(mpg ~ sqrt(wt), cars) # refused own function
+lm(mpg ~ log(wt[sample(32)]), cars) # refused random numbers
+glm(carb ~ wt, MASS::negative.binomial(2), cars) # refused not a family
+glm(carb ~ wt, poisson, cars, mustart = carb) # refused mustart
+nnet::multinom(gears ~ wt, cars, decay = 0.1) # refused decay
+lm(I(2 * wt + 1 / 3) ~ wt, cars) # refused noise
+nnet::multinom(Species ~ ., iris) # refused Separation
+lm(terms(model.frame(mpg ~ poly(wt, 2), cars)), cars[1:20, ]) # refused another model's terms
+contrasts(cars$gears) <- contr.helmert(3)
+lm(mpg ~ gears, cars) # refused contrasts of its own
+options(scipen = 999)
+lm(mpg ~ factor(am * 100000), cars) # refused scipen
+options(contrasts = c("contr.helmert", "contr.poly"))
+lm(mpg ~ factor(cyl), cars) # refused contr.helmert

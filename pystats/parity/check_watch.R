@@ -1,0 +1,123 @@
+# Notices each glm, lm and multinom that returns, and where in the script it was asked for.
+
+# Packages that only pass on a fit which the script itself spelled out.
+PLUMBING <- c("base", "methods", "utils", "compiler", "parallel", "magrittr", "rlang", "purrr", "dplyr",
+              "generics", "parsnip", "workflows", "withr")
+
+running <- list() # For each fit under way, innermost last: its model frame and what that was made from.
+spent <- new.env() # For each place, how many fits and values were recorded.
+records <- 0L
+busy <- FALSE
+
+replace_binding <- function(name, where, value) {
+  locked <- bindingIsLocked(name, where)
+  unlockBinding(name, where)
+  assign(name, value, where)
+  if (locked) lockBinding(name, where)
+}
+
+# The function keeps its own frame and call, so match.call() and parent.frame() see nothing new.
+surround <- function(package, name, before, after) {
+  space <- asNamespace(package)
+  original <- space[[name]]
+  watched <- original
+  body(watched) <- bquote({
+    .(before)
+    on.exit(.(after))
+    .(body(original))
+  })
+  attached <- lapply(intersect(paste0("package:", package), search()), as.environment)
+  importers <- lapply(setdiff(loadedNamespaces(), "base"), function(other) parent.env(asNamespace(other)))
+  for (where in c(space, space$.__S3MethodsTable__., attached, importers)) {
+    if (identical(where[[name]], original)) replace_binding(name, where, watched)
+  }
+}
+
+watch_fitters <- function() {
+  watch <- function(package, name) {
+    surround(package, name, as.call(list(fit_begins)), as.call(list(fit_ends, name, quote(returnValue()))))
+  }
+  watch("stats", "glm")
+  watch("stats", "lm")
+  if (isNamespaceLoaded("nnet")) watch("nnet", "multinom")
+  setHook(packageEvent("nnet", "onLoad"), function(...) watch("nnet", "multinom"))
+  # Arguments such as subset = sample(n, 50) can be evaluated only once, so they are taken where R does that.
+  surround(
+    "stats", "model.frame.default",
+    quote({
+      .formula <- if (!missing(formula)) formula
+      .source <- if (!missing(data)) data else if (is.data.frame(.formula)) .formula
+    }),
+    as.call(list(frame_ends, quote(returnValue())))
+  )
+}
+
+fit_begins <- function() running[[length(running) + 1L]] <<- list(depth = Inf)
+
+frame_ends <- function(frame) {
+  last <- length(running)
+  # The fitter's own frame is the shallowest; deeper ones were made for its arguments.
+  if (last && is.data.frame(frame) && sys.nframe() < running[[last]]$depth) {
+    running[[last]] <<- list(depth = sys.nframe(), frame = frame, locals = parent.frame())
+  }
+}
+
+fit_ends <- function(fitter, model) {
+  made <- running[[length(running)]]
+  running[[length(running)]] <<- NULL
+  if (busy || !inherits(model, c("lm", "multinom"))) return()
+  busy <<- TRUE
+  on.exit(busy <<- FALSE)
+  own <- sys.parent()
+  calls <- sys.calls()[seq_len(own)]
+  line <- current_line(calls)
+  caller <- if (line < statement[[1]] || line > statement[[2]]) statement[[1]] else 0L
+  inside <- enclosing_package_call(calls, sys.parents())
+  place <- paste(line, caller, fitter, inside)
+  so_far <- get0(place, spent, inherits = FALSE, ifnotfound = c(fits = 0, values = 0))
+  name <- ""
+  if (so_far[["fits"]] < job$most_fits && so_far[["values"]] < job$most_values) {
+    arguments <- parent.frame()
+    record <- leaving_no_trace(record_fit(fitter, model, made, arguments))
+    record$spelling <- paste(deparse(as.list(calls[[own]])[-1], nlines = 4L), collapse = "")
+    records <<- records + 1L
+    name <- sprintf("%d-%d.rds", Sys.getpid(), records) # mclapply's forks share the folder.
+    saveRDS(record, file.path(folder, name), compress = FALSE)
+    spent[[place]] <- so_far + c(1, file.size(file.path(folder, name)) / 8)
+  }
+  log_event("fit", line, caller, fitter, inside, name)
+}
+
+# The package function, such as stats::step, that made this fit on its own account; or "".
+enclosing_package_call <- function(calls, parents) {
+  found <- ""
+  at <- length(calls)
+  repeat {
+    # The parent of an evaluated call is the environment given, not the function that asked for it.
+    below <- if (at > 1L) sys.function(at - 1L)
+    evaluated <- identical(below, eval) || identical(below, do.call) || is.primitive(below)
+    up <- if (evaluated) at - 1L else parents[[at]]
+    if (up < 1L || up >= at) return(found)
+    at <- up
+    home <- environment(sys.function(at))
+    if (identical(home, environment(current_line)) || is_in_script(sys.function(at))) return(found)
+    if (is.null(home) || !isNamespace(topenv(home))) next
+    package <- getNamespaceName(topenv(home))
+    head <- calls[[at]][[1]]
+    name <- if (is.name(head) || (is.call(head) && identical(head[[1]], quote(`::`)))) rev(all.names(head))[[1]]
+    if (!package %in% PLUMBING && !any(name %in% c("update", "update.default"))) {
+      found <- paste(c(package, sub("[.][^.]*::.*", "", name)), collapse = "::")
+    }
+  }
+}
+
+random_state <- function() globalenv()$.Random.seed
+
+# The script sees no warning, error or random draw of ours.
+leaving_no_trace <- function(work) {
+  seed <- random_state()
+  on.exit(if (!identical(seed, random_state())) {
+    if (is.null(seed)) rm(".Random.seed", envir = globalenv()) else assign(".Random.seed", seed, globalenv())
+  })
+  tryCatch(suppressMessages(suppressWarnings(work)), error = function(e) list(reason = conditionMessage(e)))
+}
