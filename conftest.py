@@ -2,6 +2,7 @@
 
 import os
 import re
+import sys
 from pathlib import Path
 
 import pytest
@@ -32,7 +33,6 @@ def pytest_generate_tests(metafunc):
 @pytest.fixture
 def run_page(tmp_path, monkeypatch):
     """Run a page's Python blocks in order, in an empty folder, and return the names that they defined."""
-    import matplotlib.pyplot as plt
 
     def run(page):
         names = {}
@@ -41,5 +41,11 @@ def run_page(tmp_path, monkeypatch):
         return names.keys() - {"__builtins__"}
 
     monkeypatch.chdir(tmp_path)
-    yield run
-    plt.close("all")
+    return run
+
+
+@pytest.fixture(autouse=True)
+def close_figures():
+    yield
+    if pyplot := sys.modules.get("matplotlib.pyplot"):
+        pyplot.close("all")

@@ -119,6 +119,10 @@ def test_multinom():
         assert report.ok and report.tolerance == 1e-5 and len(report.error_matrices["r"].table) == 3
 
 
+def test_multinom_on_unscaled_columns():
+    ps.compare("default ~ balance + income", ps.data("Default"), "multinom").assert_ok()
+
+
 def test_html_escapes_users_text(cars):
     html = ps.compare("am ~ .", cars[["am", "mpg"]].rename(columns={"mpg": "<b>"}), "binomial").to_html()
     assert "<b>" not in html and "&lt;b&gt;" in html

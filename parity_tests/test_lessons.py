@@ -5,7 +5,6 @@ import runpy
 import sys
 from pathlib import Path
 
-import matplotlib.pyplot as plt
 import numpy as np
 import pytest
 
@@ -69,12 +68,6 @@ CLAIMS = {
         ("t(buyers)", "buyers.table", [".0f"] * 4),
     ],
 }
-
-
-@pytest.fixture(autouse=True)
-def close_figures():
-    yield
-    plt.close("all")
 
 
 @pytest.mark.parametrize("page", CLAIMS)

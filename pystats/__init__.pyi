@@ -85,6 +85,7 @@ from .models.glm import lm as lm
 from .models.multinom import multinom as multinom
 from .models.parsnip import linear_reg as linear_reg
 from .models.parsnip import logistic_reg as logistic_reg
+from .models.parsnip import multinom_reg as multinom_reg
 from .models.predict import predict as predict
 from .models.update import update as update
 from .parity.compare import compare as compare
@@ -109,5 +110,8 @@ from .rng import rnorm as rnorm
 from .rng import runif as runif
 from .rng import sample as sample
 from .rng import set_seed as set_seed
+from .validation import collect_metrics as collect_metrics
+from .validation import collect_notes as collect_notes
+from .validation import collect_predictions as collect_predictions
 from .validation import cv_glm as cv_glm
 from .validation import fit_resamples as fit_resamples

@@ -108,6 +108,16 @@ def test_doubtful_predictions_warn(right, message):
         ps.predict(fit, {"a": [1.0, 2.0], "b": [10.0, 10.0]})
 
 
+def test_dates_are_never_taken_for_times():
+    times = simulated(30).assign(when=pd.date_range("2024-01-01", periods=30))
+    dates = times.assign(when=times["when"].dt.date)
+    for trained, new in ((times, dates), (dates, times)):
+        fit = ps.lm("a ~ as.numeric(when)", trained)
+        assert ps.predict(fit, trained).notna().all()
+        with pytest.raises(ps.DataError, match=r"when held (dates|times) in training"):
+            ps.predict(fit, new)
+
+
 def test_code_point_categories_are_kept_with_a_warning():
     data = simulated(60).assign(said=pd.Series(["no", "Yes"] * 30).astype("category"))
     with pytest.warns(ps.PystatsWarning, match=r"code-point order.*ps\.factor"):

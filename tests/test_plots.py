@@ -15,12 +15,6 @@ import pystats as ps
 pytestmark = pytest.mark.filterwarnings("error")
 
 
-@pytest.fixture(autouse=True)
-def close_figures():
-    yield
-    plt.close("all")
-
-
 @pytest.fixture
 def clocks():
     return ps.data("clock_auctions")

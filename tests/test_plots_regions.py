@@ -20,12 +20,6 @@ pytestmark = pytest.mark.filterwarnings("error")
 AXES = ["Age", "EstimatedSalary"]
 
 
-@pytest.fixture(autouse=True)
-def close_figures():
-    yield
-    plt.close("all")
-
-
 @pytest.fixture
 def suv():
     return ps.data("suv_ads")

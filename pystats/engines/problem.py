@@ -113,6 +113,10 @@ class Control:
         return self.rank_tolerance or min(1e-7, self.epsilon / 1000)
 
 
+# The second pass only refines the first one's digits.
+LEAST_SQUARES = Control(maxit=2, rank_tolerance=1e-7)
+
+
 @dataclass(frozen=True, eq=False)
 class Solution:
     coefficients: Floats

@@ -43,25 +43,27 @@ describe_glm <- function(model) {
   triangle[lower.tri(triangle)] <- 0
   shared <- list(
     names = as.list(names(coef(model))), coefficients = I(as.double(coef(model))), triangle = I(as.double(triangle)),
-    deviance = deviance(model), df_residual = model$df.residual, aic = as.double(AIC(model)),
+    deviance = deviance(model), df_residual = as.integer(model$df.residual), aic = as.double(AIC(model)),
     errors = I(unname(sqrt(diag(vcov(digest))))), mu = I(unname(model$fitted.values))
   )
   if (!inherits(model, "glm")) {
     return(c(shared, list(dispersion = digest$sigma^2, eta = shared$mu)))
   }
   c(shared, list(
-    null_deviance = model$null.deviance, df_null = model$df.null, iter = model$iter, converged = model$converged,
+    null_deviance = model$null.deviance, df_null = as.integer(model$df.null), iter = model$iter, converged = model$converged,
     boundary = model$boundary, dispersion = digest$dispersion, eta = I(unname(model$linear.predictors)),
     working_weights = I(unname(model$weights))
   ))
 }
 
 describe_multinom <- function(model) {
-  covariance <- vcov(model)
+  # nnet's vcov drops the Hessian's small directions, which on unscaled columns are real, so R inverts all of it.
+  scale <- outer(diag(model$Hessian), diag(model$Hessian))^-0.5
+  covariance <- tryCatch(solve(model$Hessian * scale) * scale, error = function(singular) vcov(model))
   list(
     names = as.list(rownames(covariance)), coefficients = I(as.double(t(coef(model)))),
     errors = I(unname(sqrt(diag(covariance)))), deviance = model$deviance, aic = model$AIC,
-    converged = model$convergence == 0, mu = I(as.double(model$fitted.values))
+    hessian = I(as.double(model$Hessian)), converged = model$convergence == 0, mu = I(as.double(model$fitted.values))
   )
 }
 

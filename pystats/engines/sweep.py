@@ -90,7 +90,8 @@ def _cross_product(matrix: ModelMatrix, weighted: Floats, root_weights: Floats) 
     values = [group.scaled(root_weights) for group in matrix.indicators]
     for place, (group, value) in enumerate(zip(matrix.indicators, values, strict=True)):
         size, at = len(group.positions) + 1, group.positions
-        sums = (csc_array((value, group.codes, one_a_row), shape=(size, matrix.rows)) @ by_row)[:-1].T
+        dummies = csc_array((value, group.codes, one_a_row), shape=(size, matrix.rows))
+        sums = np.asarray(dummies @ by_row)[:-1].T
         total[np.ix_(written, at)], total[np.ix_(at, written)] = sums, sums.T
         total[at, at] = np.bincount(group.codes, value * value, size)[:-1]
         for other, other_value in zip(matrix.indicators[:place], values, strict=False):

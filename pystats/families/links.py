@@ -47,8 +47,8 @@ class Logit(Link):
         if any_far:
             odds[far] = np.where(eta[far] < 0, EPSILON, 1 / EPSILON)
         total = odds + 1
-        mu = np.divide(odds, total, out=odds)
-        slope = np.divide(mu, total, out=total)
+        mu = odds / total
+        slope = np.divide(odds, np.square(total, out=total), out=odds)
         if any_far:
             slope[far] = EPSILON
         return mu, slope

@@ -34,10 +34,12 @@ def value_of(column: "pd.Series[Any]", name: str) -> Value:
         codes, levels = column.factorize()
         return Factor(codes, cast(list[str], levels.tolist()), "text")
     if inferred in ("timedelta", "timedelta64"):
-        return Numeric(_seconds(pd.to_timedelta(column)))
+        return Numeric(_seconds(pd.to_timedelta(column)), unit="durations")
     if inferred in ("date", "datetime", "datetime64"):
         seconds = _seconds(pd.to_datetime(column, utc=True) - pd.Timestamp(0, tz="UTC"))
-        return Numeric(seconds / _SECONDS_IN_A_DAY if inferred == "date" else seconds)
+        if inferred == "date":
+            return Numeric(seconds / _SECONDS_IN_A_DAY, unit="dates")
+        return Numeric(seconds, unit="times")
     if isinstance(dtype, pd.ArrowDtype) and str(dtype).startswith("dictionary"):
         return value_of(column.astype(object), name)
     if column.isna().all():

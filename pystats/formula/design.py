@@ -57,6 +57,8 @@ class Design:
     """One for each of `terms.variables`."""
     whole_column: tuple[str, ...] = ()
     """The calls whose value in one row depended on the other rows."""
+    units: Mapping[str, str] = field(default_factory=dict)
+    """What each numeric column counted, where that is known; see `Numeric.unit`."""
 
     @cached_property
     def contrasts(self) -> list[list[bool]]:

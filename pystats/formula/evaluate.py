@@ -14,7 +14,7 @@ from pystats.formula import operators
 from pystats.formula.columns import value_of
 from pystats.formula.functions import call_function, match_arguments
 from pystats.formula.syntax import Call, Constant, Name, Node, Unary, deparse, names_in, walk
-from pystats.formula.values import Factor, Matrix, Numeric, Value, ValueProblem, text
+from pystats.formula.values import Factor, Matrix, Numeric, Value, ValueProblem, is_missing, text
 
 _BUILT_IN = {"T": True, "F": False, "pi": math.pi}
 _MAKE_FACTORS = ("factor", "as.factor", "ordered", "as.ordered")
@@ -48,6 +48,20 @@ class Evaluator:
                 f"{deparse(node)} has {len(value):,} values, but the {self.what} has {len(self.data):,} rows."
             )
         return value
+
+    @property
+    def units(self) -> dict[str, str]:
+        """What each numeric column read so far counts."""
+        return {name: value.unit for name, value in self._read.items() if isinstance(value, Numeric)}
+
+    def refuse_other_units(self, trained: Mapping[str, str]) -> None:
+        """Days taken for seconds would give predictions that look like any others."""
+        for name, unit in self.units.items():
+            if unit != trained.get(name, unit) and not is_missing(self._read[name]).all():
+                raise DataError(
+                    f"{name} held {trained[name] or 'numbers'} in training, but holds {unit or 'numbers'} in the "
+                    "new data. column.dt.date turns times into dates, and pd.to_datetime turns dates into times."
+                )
 
     def refuse_if_partial(self) -> None:
         """A call that needs the whole column would mean something else in each partition."""

@@ -53,6 +53,7 @@ class CompleteRows:
     omitted: Ints
     """The positions of the rows left out for a missing value."""
     whole_column: tuple[str, ...]
+    units: Mapping[str, str] = field(default_factory=dict)
 
     def __len__(self) -> int:
         return len(self.values[0])
@@ -83,7 +84,7 @@ def model_frame(terms: Terms, data: pd.DataFrame, options: RowOptions) -> ModelF
     if not len(data.index):
         raise DataError("The data has no rows.")
     rows = complete_rows(terms, data, options)
-    design, values = learn_design(terms, rows.values, rows.whole_column)
+    design, values = learn_design(terms, rows.values, rows.whole_column, units=rows.units)
     return ModelFrame(design, replace(rows, values=values), data.index)
 
 
@@ -118,7 +119,9 @@ def complete_rows(
     if weights is not None and (weights < 0).any():
         raise DataError(f"Weights cannot be negative, but one is {weights.min():g}.")
     offset = total_offset([*(values[place] for place in terms.offsets), extras["offset"]])
-    return CompleteRows(tuple(values), weights, offset, kept, omitted, tuple(evaluator.whole_column))
+    return CompleteRows(
+        tuple(values), weights, offset, kept, omitted, tuple(evaluator.whole_column), evaluator.units
+    )
 
 
 def row_argument(argument: str, options: RowOptions, evaluator: Evaluator) -> Numeric | None:

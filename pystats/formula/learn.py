@@ -1,6 +1,6 @@
 """Learning a design from the training rows: levels, their order, and the checks on them."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 
 from pystats.base.collation import sort_text
 from pystats.base.hints import listing
@@ -17,7 +17,11 @@ _ID_ROWS, _ID_SHARE = 20, 0.95
 
 
 def learn_design(
-    terms: Terms, values: Sequence[Value], whole_column: tuple[str, ...], rows: int | None = None
+    terms: Terms,
+    values: Sequence[Value],
+    whole_column: tuple[str, ...],
+    rows: int | None = None,
+    units: Mapping[str, str] | None = None,
 ) -> tuple[Design, tuple[Value, ...]]:
     """The design, and the values with its levels. `rows` counts the table where the values only sample it."""
     if terms.response_on_right:
@@ -37,7 +41,7 @@ def learn_design(
         else:
             variables.append(_LOGICAL if value.kind == "logical" else _NUMERIC)
         encoded.append(value)
-    design = Design(terms, tuple(variables), whole_column)
+    design = Design(terms, tuple(variables), whole_column, units or {})
     design.check_size()
     return design, tuple(encoded)
 

@@ -45,6 +45,7 @@ def encode_new(design: Design, data: pd.DataFrame, options: RowOptions, partial:
         [*(values[place] for place in terms.offsets), row_argument("offset", options, evaluator)]
     )
     evaluator.refuse_if_partial()
+    evaluator.refuse_other_units(design.units)
     for call in evaluator.whole_column:
         warn(
             f"{call} is computed afresh on the new data, as in R, so it may not mean what it meant in training. "

@@ -21,6 +21,8 @@ class Numeric:
 
     values: Floats
     kind: Literal["double", "integer", "logical"] = "double"
+    unit: str = ""
+    """"dates" (counted in days), "times" or "durations" (both in seconds), for a column of those."""
 
     def __len__(self) -> int:
         return len(self.values)

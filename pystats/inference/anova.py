@@ -141,7 +141,7 @@ def _score(before: Fit, after: Fit) -> float:
         np.ones(smaller.problem.shape[1], dtype=bool)
     )
     return (1 if grows else -1) * score_statistic(
-        smaller.problem, solution, larger.problem, smaller.design.terms.intercept
+        smaller.problem, larger.problem, solution, smaller.design.terms.intercept
     )
 
 

@@ -87,9 +87,7 @@ def augment(
 
 def _training_rows(fit: Fit, data: Any) -> pd.DataFrame:
     frame = fit.frame
-    if data is None and fit.request.data is None:
-        raise ArgumentError("This model came without its data. Pass data= or newdata=.")
-    table = fit.request.data if data is None else as_frame(data)
+    table = fit.data if data is None else as_frame(data)
     if not table.index.equals(frame.data_index):
         raise ArgumentError(
             "data must be the table that the model was fitted to. For other rows, pass newdata=."

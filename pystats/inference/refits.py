@@ -55,16 +55,19 @@ class Refitter:
             warn(trouble, ConvergenceWarning)
         return solution
 
-    def score_statistic(self, smaller: Bools, larger: Bools, intercept: bool) -> float:
-        """Rao's test: how much of the smaller model's working residuals the larger model's columns explain."""
-        return score_statistic(
-            self.problem.select(smaller), self.solve(smaller), self.problem.select(larger), intercept
-        )
+    def score_statistic(
+        self, smaller: Bools, larger: Bools, intercept: bool, offset: Floats | None = None
+    ) -> float:
+        pair = self.problem.select(smaller), self.problem.select(larger)
+        return score_statistic(*pair, self.solve(smaller), intercept, offset)
 
 
-def score_statistic(smaller: Problem, solution: Solution, larger: Problem, intercept: bool) -> float:
+def score_statistic(
+    smaller: Problem, larger: Problem, solution: Solution, intercept: bool, offset: Floats | None = None
+) -> float:
+    """Rao's test: how much of the smaller model's working residuals the larger model's columns explain."""
     mu, slope = smaller.family.link_function.inverse(smaller.linear_predictor(solution.beta))
     residuals, weights = (smaller.y - mu) / slope, smaller.working_weights(solution.previous)
-    regression = Refitter(Problem(larger.matrix, residuals, gaussian(), weights), Control())
+    regression = Refitter(Problem(larger.matrix, residuals, gaussian(), weights, offset), Control())
     left = regression.deviance(np.ones(larger.matrix.width, dtype=bool))[0]
     return float(weights @ (residuals - intercept * np.average(residuals, weights=weights)) ** 2 - left)

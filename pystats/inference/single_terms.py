@@ -64,11 +64,9 @@ def deletions(fit: Fit, labels: Sequence[str], test: str, k: float) -> pd.DataFr
 def additions(fit: Fit, labels: Sequence[str], test: str, k: float) -> pd.DataFrame:
     """As in R, every candidate is coded and fitted on the rows that are complete for all of them."""
     request, terms = fit.request, fit.design.terms
-    if request.data is None:
-        raise ArgumentError("This model came without its data, so no term can be added.")
     new = scope_terms(terms, list(labels))
     wider = terms_of(update_formula(terms.formula, "~ . + " + " + ".join(f"({label})" for label in labels)))
-    frame = model_frame(wider, request.data, request.options)
+    frame = model_frame(wider, fit.data, request.options)
     same_rows = np.array_equal(np.asarray(frame.rows.kept), np.asarray(fit.frame.rows.kept))
     if not same_rows:
         warn(f"using the {len(frame.rows)}/{len(fit.frame.rows)} rows from a combined fit")
@@ -119,7 +117,7 @@ class _Changes:
 
     def _gains(self, values: Floats) -> Floats:
         """By how much the larger model of each pair is lower."""
-        return np.append(np.nan, self.sign * (values[0] - values[1:])) + 0.0
+        return np.append(np.nan, self.sign * (values[0] - values[1:]) + 0.0)
 
     def _f_test(self, deviances: Floats, df: Floats, residual_df: int) -> dict[str, Floats]:
         if self.fit.family.has_fixed_dispersion:
@@ -132,8 +130,13 @@ class _Changes:
     def _chi_squared_test(self, test: str, misfit: Floats, df: Floats) -> dict[str, Floats]:
         fit = self.fit
         if test == "Rao":
+            # R's add1 puts the offset into the regression of the residuals, though its drop1 and anova do not.
+            if (offset := self.refitter.problem.offset if self.sign > 0 else None) is not None:
+                warn(
+                    'With an offset these scores are R\'s, but not valid. Use anova(small, large, test="Rao").'
+                )
             pairs = ((self.base, columns)[:: self.sign] for columns in self.variants.values())
-            scores = (self.refitter.score_statistic(small, large, True) for small, large in pairs)
+            scores = (self.refitter.score_statistic(small, large, True, offset) for small, large in pairs)
             statistic = np.maximum([np.nan, *scores], 0) / fit.dispersion
             name = "Rao score" if fit.dispersion == 1 else "scaled Rao sc."
         else:

@@ -121,6 +121,6 @@ def _best_change(
 def _changed(fit: Fit, change: str) -> Fit:
     formula = update_formula(fit.design.terms.formula, f"~ . {change[0]} ({change[2:]})")
     control = replace(fit.request.control, start=None)
-    if fit.request.data is None:
-        raise ArgumentError("This model came without its data, so it cannot be fitted again.")
-    return fit_request(replace(fit.request, formula=formula, engine="fast", control=control), quiet=True)
+    return fit_request(
+        replace(fit.request, formula=formula, data=fit.data, engine="fast", control=control), quiet=True
+    )

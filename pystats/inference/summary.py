@@ -88,11 +88,11 @@ class GlmSummary(_Summary):
     def __str__(self) -> str:
         fit = self.fit
         null, residual = format_numbers([fit.null_deviance, fit.deviance], 5)
+        dispersion = _or_nan(format_number(fit.dispersion))
         width = len(str(max(fit.df_null, fit.df_residual)))
-        gap = "" if len(fit.design.names) else "\n"
         return (
-            f"\nCall:\n{call_of(fit)}\n\n{modelled_class(fit)}{gap}{self._coefficient_lines()}\n"
-            f"(Dispersion parameter for {fit.family.family} family taken to be {_or_nan(format_number(fit.dispersion))})\n\n"
+            f"\nCall:\n{call_of(fit)}\n\n{modelled_class(fit)}{self._coefficient_lines()}\n"
+            f"(Dispersion parameter for {fit.family.family} family taken to be {dispersion})\n\n"
             f"    Null deviance: {null}  on {fit.df_null:{width}}  degrees of freedom\n"
             f"Residual deviance: {residual}  on {fit.df_residual:{width}}  degrees of freedom\n"
             f"{omitted_rows(fit)}AIC: {format_number(fit.aic, 5)}\n\n"

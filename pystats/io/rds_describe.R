@@ -158,7 +158,8 @@ describe_value <- function(column) {
     levels = if (is.factor(column)) as.list(levels(column)),
     headings = if (is.matrix(column)) as.list(c(colnames(column), character(ncol(column)))[seq_len(ncol(column))]),
     type = typeof(column),
-    unit = if (inherits(column, "Date")) "dates" else if (inherits(column, "difftime")) attr(column, "units")
+    unit = if (inherits(column, "Date")) "dates" else if (inherits(column, "POSIXct")) "times" else
+      if (inherits(column, "difftime")) attr(column, "units")
   )
 }
 

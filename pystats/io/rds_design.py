@@ -61,7 +61,9 @@ def stored_design(stored: Stored) -> Design:
         _variable(stored, place, node.name if isinstance(node, Name) else label, node)
         for place, (node, label) in enumerate(zip(nodes, terms.variable_labels, strict=True))
     ]
-    design = Design(terms, tuple(variables))
+    columns = zip(nodes, stored.get("frame", {}).values(), strict=False)
+    units = {n.name: c["unit"] for n, c in columns if isinstance(n, Name) and c["unit"] in ("dates", "times")}
+    design = Design(terms, tuple(variables), units=units)
     design.check_size()
     if design.names != stored["names"]:
         raise DataError(

@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 
 from pystats.base.arrays import Floats
-from pystats.engines.problem import Control, Problem, Solution
+from pystats.engines.problem import LEAST_SQUARES, Control, Problem, Solution
 from pystats.engines.request import Request
 from pystats.errors import DataError, FormulaError, warn
 from pystats.families import Family
@@ -74,7 +74,7 @@ def _one(values: Floats | None, default: float = math.nan) -> float:
 
 def _control(stored: Stored) -> Control:
     if stored["fitter"] == "lm":
-        return Control(maxit=2, rank_tolerance=1e-7)
+        return LEAST_SQUARES
     found = stored["control"]
     return Control(int(_one(found["maxit"], Control.maxit)), _one(found["epsilon"], Control.epsilon))
 

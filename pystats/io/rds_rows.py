@@ -9,7 +9,7 @@ import numpy as np
 import pandas as pd
 
 from pystats.base.arrays import Floats, Ints
-from pystats.errors import DataError, PystatsError, warn
+from pystats.errors import DataError, PystatsError
 from pystats.formula.design import Design, Variable
 from pystats.formula.evaluate import Evaluator
 from pystats.formula.frame import CompleteRows, ModelFrame, RowOptions, model_frame
@@ -89,9 +89,7 @@ def _frame_values(stored: Stored, design: Design) -> list[Value] | None:
 
 def _frame_value(label: str, variable: Variable, column: Stored) -> Value:
     values = column["values"]
-    if column["unit"] == "dates":
-        warn(f"{label} is an R Date, counted in days. In new data it must hold dates (.dt.date), not times.")
-    elif column["unit"] not in (None, "secs"):
+    if column["unit"] not in (None, "dates", "times", "secs"):
         raise DataError(f"{label} is a difftime in {column['unit']}, but pystats counts time in seconds.")
     if column["levels"] is not None:
         kind: Any = variable.kind

@@ -45,9 +45,10 @@ def deviance(fit: Any) -> float:
     return float(_model(fit).deviance)
 
 
-def nobs(fit: Any) -> int:
-    """The rows used, not counting those of zero weight."""
-    return int(_model(fit).nobs)
+def nobs(fit: Any) -> float:
+    """The rows used, not counting those of zero weight. For a multinom, their total weight."""
+    count: float = _model(fit).nobs
+    return count
 
 
 class LogLik(float):

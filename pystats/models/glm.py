@@ -5,7 +5,7 @@ from typing import Any
 
 from pystats.base.hints import choice
 from pystats.engines.native import ENGINES
-from pystats.engines.problem import Control
+from pystats.engines.problem import LEAST_SQUARES
 from pystats.engines.request import Request
 from pystats.families import as_family, gaussian
 from pystats.models.arguments import check_formula, control_of, name_of, row_options, training_data
@@ -65,7 +65,7 @@ def lm(
         training_data(data),
         gaussian(),
         row_options(weights, subset, offset, na_action, env),
-        Control(maxit=2, rank_tolerance=1e-7),  # The second pass only refines the first one's digits.
+        LEAST_SQUARES,
         choice("engine", engine, ENGINES),
         name_of(data),
     )

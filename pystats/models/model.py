@@ -38,6 +38,13 @@ class Model(Printout):
             )
         return self.training_frame
 
+    @property
+    def data(self) -> Any:
+        """The table that the model was fitted to."""
+        if self.request.data is None:
+            raise ArgumentError("This model came without its data. Fit it again with update(fit, data=...).")
+        return self.request.data
+
     def by_row(self, values: Any, **labels: Any) -> Any:
         """One value or row of values for each row used, under the data's index.
 

@@ -5,7 +5,7 @@ from dataclasses import replace
 import numpy as np
 
 from pystats.engines.multinomial import Estimates, covariance_from, inverse_root
-from pystats.engines.r import fit_in_r, run_referee
+from pystats.engines.r import fit_in_r
 from pystats.errors import FitError
 from pystats.models.multinom_fit import Multinom
 
@@ -22,10 +22,9 @@ def estimates_from_r(ours: Multinom) -> tuple[Estimates, bytes]:
             "level. Drop unused levels with ps.factor, or run ps.compare to see where the two part."
         )
     # nnet's vcov discards the Hessian's small directions, which columns of unlike scale always have.
-    hessian = run_referee("I(as.double(unserialize(model)$Hessian))", model=found["model"])
     rotation = ours.choices.rotation
     turn = np.kron(np.eye(len(ours.classes) - 1), rotation)
-    information = turn.T @ np.reshape(hessian, (len(turn), -1)) @ turn
+    information = turn.T @ np.reshape(found["hessian"], (len(turn), -1)) @ turn
     estimates = replace(
         ours.estimates,
         coefficients=np.reshape(found["coefficients"], ours.estimates.coefficients.shape),

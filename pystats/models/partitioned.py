@@ -55,7 +55,7 @@ def fit_partitions(request: Request) -> Fit:
     # Dask's own concat merges the partitions' categories as compute() would.
     witnesses = concat([each.witnesses for each in surveys], ignore_index=True)
     sample = complete_rows(terms, witnesses, options)
-    design, values = learn_design(terms, sample.values, (), rows)
+    design, values = learn_design(terms, sample.values, (), rows, sample.units)
     frame = ModelFrame(design, replace(sample, values=values), witnesses.index)
     check_classes(frame)
     design = _forget_unused_levels(design)

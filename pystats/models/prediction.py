@@ -119,18 +119,21 @@ def _on_scale(fit: "Fit", eta: Floats, errors: Floats | None, scale: str) -> dic
     return {"fit": eta} if errors is None else {"fit": eta, "se_fit": errors}
 
 
-def _warn_if_not_estimable(fit: "Fit", matrix: ModelMatrix) -> None:
-    null_space = fit.solution.null_space
+def count_doubtful(null_space: Floats, matrix: ModelMatrix) -> int:
+    """The rows that lack the dependence among the training columns, and so have no one prediction."""
+    basis = np.linalg.qr(null_space).Q
 
     def doubtful(block: ModelMatrix) -> Any:
-        assert null_space is not None
         x = block.to_array()
-        basis = np.linalg.qr(null_space).Q
         return np.linalg.norm(x @ basis, axis=1) > 1e-6 * np.linalg.norm(x, axis=1)
 
-    if null_space is None:
+    return int(join_over(_blocks(matrix), doubtful).sum())
+
+
+def _warn_if_not_estimable(fit: "Fit", matrix: ModelMatrix) -> None:
+    if (null_space := fit.solution.null_space) is None:
         warn("Predicting from a rank-deficient fit: rows unlike the training rows may be misleading.")
-    elif count := int(join_over(_blocks(matrix), doubtful).sum()):
+    elif count := count_doubtful(null_space, matrix):
         warn(
             f"Predicting from a rank-deficient fit: {count:,} new rows do not share the dependence among the "
             "training columns, so their predictions depend on which column was dropped."

@@ -74,7 +74,7 @@ def plot_logistic(
     steps = np.linspace(np.nanmin(across), np.nanmax(across), _STEPS)
     held = held_values(rows, [name for name in predictors if name not in (x, by)], at)
     still = held | held_values(rows, idle, None)
-    steady = grid_model(fit, named_by_text(fit.request.data))
+    steady = grid_model(fit, named_by_text(fit.data))
     groups = _groups(rows, by)
     curves = [_curve(fit, steady, grid_frame({x: steps}, still | own, rows), level) for own, _ in groups]
 

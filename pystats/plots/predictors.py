@@ -59,7 +59,7 @@ def check_continuous(name: str, discrete: Collection[str]) -> None:
 def training_rows(model: Model) -> pd.DataFrame:
     """The rows of the data that the model used."""
     kept = model.frame.rows.kept
-    data = named_by_text(model.request.data)
+    data = named_by_text(model.data)
     return data if kept is None else data.iloc[kept]
 
 

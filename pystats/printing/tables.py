@@ -70,7 +70,7 @@ def _with_p_values(table: pd.DataFrame, columns: list[list[str]], digits: int, b
     if len(columns) < len(headings):
         columns.append(format_p_values(values[-1].tolist(), digits - 1))
     for cells, column in zip(columns, values, strict=True):
-        for row in np.flatnonzero(np.isnan(column)):
+        for row in np.flatnonzero(np.isnan(column)).tolist():
             cells[row] = blanks[row]
     if headings[-1].startswith("Pr(") and (values[-1] < 0.1).any():
         marks = [stars(p) for p in values[-1]]

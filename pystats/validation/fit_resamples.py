@@ -10,7 +10,7 @@ from pystats.base.hints import listing
 from pystats.base.progress import progress
 from pystats.engines.multinomial import Choices, newton
 from pystats.engines.native import solve_natively
-from pystats.engines.problem import Control, Problem
+from pystats.engines.problem import LEAST_SQUARES, Control, Problem
 from pystats.errors import (
     ArgumentError,
     ConvergenceWarning,
@@ -30,13 +30,13 @@ from pystats.metrics.metric import Metric
 from pystats.metrics.yardstick import MetricSet
 from pystats.models.multinom_fit import probabilities_of
 from pystats.models.parsnip import ModelSpec, both_classes, likeliest, spread_over
+from pystats.models.prediction import count_doubtful
 from pystats.resample import Resamples, Split
 from pystats.validation.encoding import Encoding, Rows, encode
 from pystats.validation.folds import means_of, recorded_warnings, warn_of_troubles
 from pystats.validation.results import Assessment, ResampleResults
 
 _DEFAULT_METRICS = {"classification": (accuracy, roc_auc, brier_class), "regression": (rmse, rsq)}
-_LEAST_SQUARES = Control(maxit=2, rank_tolerance=1e-7)
 
 
 def fit_resamples(
@@ -128,10 +128,10 @@ def _predict_glm(model: ModelSpec, whole: Encoding, analysis: Rows, assessment: 
         y = (outcome.codes == modelled[1]).astype(float)
     else:
         family, y = gaussian(), numbers(outcome)
-        control = control if model.engine == "glm" else _LEAST_SQUARES
+        control = control if model.engine == "glm" else LEAST_SQUARES
     problem = Problem(analysis.matrix, y, family, None, analysis.offset)
     solution = solve_natively(problem, control, "statsmodels" if model.engine == "statsmodels" else "fast")[0]
-    if control is not _LEAST_SQUARES:
+    if control is not LEAST_SQUARES:
         warn_of_troubles(solution, family)
     if solution.null_space is not None:
         _warn_if_doubtful(solution.null_space, assessment)
@@ -159,9 +159,7 @@ def _predict_multinom(analysis: Rows, assessment: Rows) -> Floats:
 
 
 def _warn_if_doubtful(null_space: Floats, assessment: Rows) -> None:
-    x = assessment.matrix.take(assessment.predictable).to_array()
-    lengths = np.outer(np.linalg.norm(x, axis=1), np.linalg.norm(null_space, axis=0))
-    if (np.abs(x @ null_space) > 1e-6 * lengths).any():
+    if count_doubtful(null_space, assessment.matrix.take(assessment.predictable)):
         warn(
             "Prediction from a rank-deficient fit: some assessment rows are unlike any row that was fitted, "
             "as when a level is held out entirely, so their predictions are arbitrary."

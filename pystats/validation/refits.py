@@ -56,7 +56,7 @@ class Refits:
 
     def _from_frame(self, left_out: Bools) -> tuple[Floats, Floats]:
         request, kept = self.fit.request, self.fit.frame.rows.kept
-        data, options = request.data, request.options
+        data, options = self.fit.data, request.options
         used = np.arange(len(data)) if kept is None else kept
         rows = used[~left_out]
 

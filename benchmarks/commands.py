@@ -1,0 +1,45 @@
+"""Time start-up and each command, as whole processes, on simulated tables."""
+
+import subprocess
+import sys
+import tempfile
+from functools import partial
+from pathlib import Path
+
+from timing import best, heading, milliseconds, row
+from workloads import Workload
+
+import rbridge
+
+
+def seconds(*command, **options):
+    return best(partial(subprocess.run, command, check=True, capture_output=True, **options))
+
+
+def main():
+    python = partial(seconds, sys.executable)
+    pystats = partial(python, "-m", "pystats")
+    r = rbridge.installation()
+    heading("Command", "ms", "Rscript, the same work")
+    for code in ("import pandas", "import pystats"):
+        row(f"`{code}`", milliseconds(python("-c", code)), "")
+    for command in ("--help", "doctor", "demo"):
+        row(f"`pystats {command}`", milliseconds(pystats(command)), "")
+    with tempfile.TemporaryDirectory() as folder:
+        table, script = Path(folder, "table.csv"), Path(folder, "fit.R")
+        script.write_text("print(summary(glm(y ~ ., binomial, read.csv('table.csv'))))\n")
+        for rows in (500, 1_000_000):
+            Workload("", rows, 5, (4,)).table().to_csv(table, index=False)
+            in_r = milliseconds(seconds(r.rscript, script, env=r.process_environment(), cwd=folder))
+            glm = ("glm", table, "y ~ .", "--family", "binomial")
+            row(f"`pystats glm`, {rows:,} rows", milliseconds(pystats(*glm)), in_r)
+            row(
+                "the same, `--compare --report`",
+                milliseconds(pystats(*glm, "--compare", "--report", f"{folder}/r.html")),
+                "",
+            )
+            row(f"`pystats check`, {rows:,} rows", milliseconds(pystats("check", script, cwd=folder)), in_r)
+
+
+if __name__ == "__main__":
+    main()
