@@ -123,6 +123,12 @@ def test_multinom_on_unscaled_columns():
     ps.compare("default ~ balance + income", ps.data("Default"), "multinom").assert_ok()
 
 
+@pytest.mark.filterwarnings("ignore::pystats.errors.SeparationWarning")
+def test_a_separated_multinom_is_undecided():
+    report = ps.compare("Species ~ .", ps.data("iris"), "multinom")
+    assert report.verdict.startswith("UNDECIDED") and "setosa" in " ".join(report.notes)
+
+
 def test_html_escapes_users_text(cars):
     html = ps.compare("am ~ .", cars[["am", "mpg"]].rename(columns={"mpg": "<b>"}), "binomial").to_html()
     assert "<b>" not in html and "&lt;b&gt;" in html

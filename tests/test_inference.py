@@ -51,6 +51,13 @@ def test_a_tradeoff_inside_an_interaction_warns(cars):
         ps.tradeoff(ps.lm("mpg ~ wt * hp", cars), "wt", "hp")
 
 
+def test_a_scope_is_best_given_as_the_largest_fit(cars):
+    null, full = ps.lm("mpg ~ 1", cars), ps.lm("mpg ~ .", cars)
+    assert ps.step(null, full, "forward", trace=False).formula == "mpg ~ wt + cyl + hp"
+    with pytest.warns(ps.PystatsWarning, match="no term to add"):
+        ps.step(null, full.formula, "forward", trace=False)
+
+
 def test_step_leaves_the_starting_fit_alone(cars):
     start = ps.lm("mpg ~ wt + hp", cars)
     assert list(ps.step(start, trace=False).anova["Step"]) == [""] and not hasattr(start, "anova")

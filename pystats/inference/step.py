@@ -9,7 +9,7 @@ import pandas as pd
 
 from pystats.base.hints import choice
 from pystats.base.numbers import format_number
-from pystats.errors import ArgumentError, DataError, FitError
+from pystats.errors import ArgumentError, DataError, FitError, warn
 from pystats.formula.terms import update_formula
 from pystats.inference.anova import formula_lines
 from pystats.inference.scope import TermSets, addable, droppable, require_in_model, scope_terms, term_sets
@@ -40,6 +40,14 @@ def step(
         "direction", default if direction is None else direction, ("both", "backward", "forward")
     )
     lower, upper = _bounds(model, scope)
+    if (
+        direction != "backward"
+        and isinstance(scope, str)
+        and upper.keys() == term_sets(model.design.terms).keys()
+    ):
+        warn(
+            "scope has no term to add: a dot in it means the model's own terms. Pass the largest fit as scope."
+        )
     aic = criterion(model, k)
     if not aic > -np.inf:
         raise FitError(

@@ -17,11 +17,10 @@ from pystats.base.provenance import classes_of
 from pystats.errors import ArgumentError, DataError, warn
 from pystats.metrics.class_pair import declared_differently, on_common_levels, prediction_table
 from pystats.metrics.columns import encode, label_key, paired
-from pystats.metrics.layout import pad, printable
 from pystats.metrics.matching import as_model_classes, position_of
 from pystats.metrics.rates import OneAgainstRest, f_measure, kappa, ratio
 from pystats.metrics.table import Table
-from pystats.printing.grids import matrix_lines
+from pystats.printing.grids import matrix_lines, pad, printable
 
 _HIDDEN_IN_MODE = {
     "sens_spec": ["Precision", "Recall", "F1"],

@@ -18,15 +18,19 @@ _MOST_CAUSES = 5
 
 
 def warn_of_separation(fit: Multinom) -> None:
+    if message := describe_separation(fit):
+        warn(message, SeparationWarning)
+
+
+def describe_separation(fit: Multinom) -> str | None:
     ruled_out, sizes = _ruled_out(fit)
     if not ruled_out.any() and sizes.all():
-        return
+        return None
     causes = _absent_classes(fit, sizes) or _empty_cells(fit) or _parted_classes(fit, ruled_out, sizes)
     more = f"; and {len(causes) - _MOST_CAUSES} more such" if len(causes) > _MOST_CAUSES else ""
-    warn(
+    return (
         f"Separation: {'; '.join(causes[:_MOST_CAUSES])}{more}. The true estimates are infinite: "
-        "those shown, and their standard errors, only mark where the fit stopped.",
-        SeparationWarning,
+        "those shown, and their standard errors, only mark where the fit stopped."
     )
 
 

@@ -13,7 +13,7 @@ import numpy as np
 import rbridge
 from pystats.engines.r import fit_in_r, r_request, run_referee
 from pystats.engines.request import Request
-from pystats.errors import FitError, PystatsError, SeparationWarning
+from pystats.errors import FitError, PystatsError
 from pystats.formula.parser import parse_expression
 from pystats.formula.syntax import label_of
 from pystats.parity.check_recipe import Recipe, recipe_of
@@ -25,11 +25,7 @@ from pystats.parity.side import Side, native_side, r_side
 _TIGHT_REFIT = """
 frame <- readRDS(path)$frame
 model <- do.call(nnet::multinom, c(list(quote(frame)), lapply(settings, as.vector)))
-found <- c(describe_frame(model, frame, 0L), describe_multinom(model))
-# nnet's vcov discards the Hessian's small directions, which columns of unlike scale always have.
-inverse <- tryCatch(chol2inv(chol(model$Hessian)), error = function(e) NULL)
-if (!is.null(inverse)) found$errors <- I(sqrt(diag(inverse)))
-found
+c(describe_frame(model, frame, 0L), describe_multinom(model))
 """
 
 
@@ -61,7 +57,7 @@ class Reproduction:
 def check_record(function: str, path: Path, engine: str) -> tuple[Verdict, Reproduction | None]:
     title, spelling = function, ""
     try:
-        with warnings.catch_warnings(record=True, action="always") as warned:
+        with warnings.catch_warnings(action="ignore"):
             record = rbridge.run('record <- readRDS(path); record[names(record) != "frame"]', path=str(path))
             title, spelling = _title(function, record), record["spelling"]
             if "reason" in record:
@@ -79,19 +75,10 @@ def check_record(function: str, path: Path, engine: str) -> tuple[Verdict, Repro
     detail = comparison.verdict.partition(": ")[2]
     notes = (*recipe.notes, *(note for note in comparison.notes if not note.startswith("Tie:")))
     parted_at = comparison.parting and comparison.parting.stage
-    if function == "multinom" and parted_at in ("fit", "predictions") and (why := _no_optimum(fit, warned)):
-        outcome, detail = Outcome.UNCHECKED, why
-    elif record["restyled"] and parted_at in ("levels", "columns"):
+    if record["restyled"] and parted_at in ("levels", "columns"):
         outcome, detail = Outcome.UNCHECKED, f"The script's scipen or OutDec respells numbers, and {detail}"
     verdict = Verdict(title, spelling, outcome, detail, comparison.largest_difference, notes)
     return verdict, Reproduction(recipe, theirs)
-
-
-def _no_optimum(fit: Any, warned: list[warnings.WarningMessage]) -> str | None:
-    """Two different optimisers can be held to the same answer only where there is exactly one."""
-    if fit.rank < len(fit.design.names):
-        return "Some of its columns determine others, so no one set of coefficients is the best."
-    return next((str(each.message) for each in warned if each.category is SeparationWarning), None)
 
 
 def _title(function: str, record: Mapping[str, Any]) -> str:

@@ -11,6 +11,8 @@ from pystats.base.hints import listing
 from pystats.metrics import ErrorMatrix, error_matrix
 from pystats.models.fit import Fit
 from pystats.models.model import Model
+from pystats.models.multinom_fit import Multinom
+from pystats.models.multinom_separation import describe_separation
 from pystats.models.separation import find_separation
 from pystats.parity.differences import (
     Parting,
@@ -70,7 +72,11 @@ def judge(
         )
 
     noisy = False
-    if parting is not None and parting.stage in ("fit", "predictions") and measure_noise is not None:
+    numbers_differ = parting is not None and parting.stage in ("fit", "predictions")
+    if numbers_differ and isinstance(model, Multinom) and (why := _no_optimum(model)):
+        noisy = True
+        notes.append(f"{why} nnet's digits are noise here: its optimiser stops at another point than ours.")
+    elif numbers_differ and measure_noise is not None:
         noise = measure_noise()
         # Noise of 1 or more means that no digit is left, and then differences have no scale to compare.
         if noisy := noise >= 1 or max(sizes.values()) <= _NOISE_REACH * noise:
@@ -84,6 +90,13 @@ def judge(
     return Comparison(
         model.request, dict(fits), table, terms, matrices, ties, tolerance, parting, noisy, notes
     )
+
+
+def _no_optimum(fit: Multinom) -> str | None:
+    """Two different optimisers can be held to the same answer only where there is exactly one."""
+    if fit.rank < len(fit.design.names):
+        return "Some columns determine others, so no one set of coefficients is the best."
+    return describe_separation(fit)
 
 
 def _row_label(index: pd.Index, row: int) -> str:
