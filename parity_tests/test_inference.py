@@ -157,7 +157,7 @@ def test_step(family, right, ours, theirs, capsys):
     best = ps.step(fit, **ours)
     assert capsys.readouterr().out.rstrip("\n") == printed(setup, f"best <- step(fit, {theirs})").rstrip("\n")
     path = in_r(setup, f"step(fit, {theirs}{',' * bool(theirs)} trace = 0)$anova")
-    assert list(best.anova["Step"]) == list(path["Step"]) and best.engine == fit.engine
+    assert list(best.anova["Step"]) == list(path["Step"])
     np.testing.assert_allclose(best.anova.iloc[:, 1:], path.iloc[:, 1:].astype(float), rtol=1e-6, atol=1e-8)
 
 

@@ -1,7 +1,6 @@
 """The `fast` engine: R's Fisher scoring, step for step, over blocks of rows."""
 
 import math
-from contextlib import nullcontext
 from functools import partial
 
 import numpy as np
@@ -11,7 +10,7 @@ from pystats.base.progress import progress
 from pystats.engines.least_squares import Step, by_cholesky, by_qr
 from pystats.engines.problem import Control, Solution, Table
 from pystats.engines.sweep import Method, Sweep, sweep
-from pystats.engines.threads import single_threaded_blas
+from pystats.engines.threads import quiet_blas
 from pystats.errors import FitError
 from pystats.families.links import EPSILON
 
@@ -20,15 +19,14 @@ AT_BOUNDARY = "glm.fit: algorithm stopped at boundary value"
 _DIVERGED = "step size truncated due to divergence"
 _OUT_OF_BOUNDS = "step size truncated: out of bounds"
 _TRY_START = "Pass start= with one value for each coefficient, or choose another link."
-# Cells of the model matrix from which BLAS would start threads, and from which a fit may be long.
-_THREADED, _LARGE = 20_000, 20_000_000
+# Cells of the model matrix from which a fit may be long enough to show progress.
+_LARGE = 20_000_000
 
 
 def fisher_scoring(table: Table, control: Control) -> Solution:
     """Fit from R's starting values to R's stopping rule. It gives no warnings: they are in the solution."""
     rows, width = table.shape
-    # Between passes too: BLAS's idle threads spin, and take the cores that ours need.
-    with single_threaded_blas() if rows * width > _THREADED else nullcontext():
+    with quiet_blas(rows * width):
         return _iterate(table, control)
 
 

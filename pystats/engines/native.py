@@ -2,6 +2,7 @@
 
 from pystats.engines.fast import fisher_scoring
 from pystats.engines.problem import Control, Problem, Solution
+from pystats.engines.threads import quiet_blas
 from pystats.errors import warn
 
 ENGINES = ("auto", "statsmodels", "fast", "r")
@@ -20,7 +21,9 @@ def solve_natively(problem: Problem, control: Control, engine: str) -> tuple[Sol
 
     from pystats.engines.statsmodels import fit_statsmodels
 
-    if found := fit_statsmodels(problem, control, reference):
+    with quiet_blas(rows * width):
+        found = fit_statsmodels(problem, control, reference)
+    if found:
         return found, "statsmodels"
     if engine == "statsmodels":
         cause = "R shortens its steps" if reference.troubles else "separation, or nearly dependent columns"

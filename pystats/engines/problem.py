@@ -8,7 +8,7 @@ from typing import Any, Protocol, TypeVar
 import numpy as np
 
 from pystats.base.arrays import Bools, Floats, Ints
-from pystats.engines.threads import sum_over
+from pystats.engines.threads import quiet_blas, sum_over
 from pystats.families import Family
 from pystats.formula.matrix import ModelMatrix, Rows
 
@@ -69,7 +69,8 @@ class Problem:
         return self._parts or [self]
 
     def total(self, summarise: Callable[["Problem"], Total]) -> Total:
-        return sum_over(self.blocks, summarise)
+        with quiet_blas(self.matrix.rows * self.matrix.width):
+            return sum_over(self.blocks, summarise)
 
     def map(self, change: Callable[["Problem"], "Problem"], width: int) -> "Problem":
         return change(self)

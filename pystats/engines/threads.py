@@ -5,7 +5,7 @@ import threading
 from collections import deque
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, contextmanager, nullcontext
 from functools import cache, reduce
 from operator import add
 from typing import Any, TypeVar
@@ -17,6 +17,7 @@ Result = TypeVar("Result")
 
 _MOST_THREADS = 8
 _RUNS = 16
+_THREADED_CELLS = 8_000
 
 _lock = threading.Lock()
 _holders = 0
@@ -47,6 +48,12 @@ def single_threaded_blas() -> Iterator[None]:
             _holders -= 1
             if not _holders:
                 _limiter.restore_original_limits()
+
+
+def quiet_blas(cells: int) -> AbstractContextManager[None]:
+    """One BLAS thread for a matrix on which it would start more. Its idle threads spin, and on a busy
+    machine that makes a fit of milliseconds take a hundred times as long."""
+    return single_threaded_blas() if cells > _THREADED_CELLS else nullcontext()
 
 
 @contextmanager

@@ -12,7 +12,7 @@ from pystats.base.arrays import Floats
 from pystats.base.hints import choice
 from pystats.base.progress import progress
 from pystats.errors import ArgumentError, DataError, warn
-from pystats.inference.refits import Refitter, score_statistic
+from pystats.inference.refits import Refitter, refitter_of, score_statistic
 from pystats.inference.summary import warn_if_perfect
 from pystats.inference.tails import chi_squared_tail, f_tail
 from pystats.models.fit import Fit, as_fit
@@ -75,7 +75,7 @@ def _variance(fit: Fit) -> pd.DataFrame:
 
 def _sequential(fit: Fit, test: Any) -> pd.DataFrame:
     terms, assign = fit.design.terms, fit.design.assign
-    refitter = Refitter(fit.problem, fit.request.control, fit.eta if fit.solution.settled else None)
+    refitter = refitter_of(fit)
     inner = range(1, len(terms.labels))
     found = [refitter.deviance(assign <= last) for last in progress(inner, "Refitting", len(inner))]
     found += [(fit.deviance, fit.rank)] * bool(terms.labels)

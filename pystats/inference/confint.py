@@ -13,7 +13,9 @@ from pystats.base.hints import nearest
 from pystats.base.numbers import format_numbers
 from pystats.base.progress import progress
 from pystats.engines.fast import fisher_scoring
+from pystats.engines.problem import Problem
 from pystats.errors import ArgumentError, FitError
+from pystats.inference.refits import any_start_will_do, from_close_by
 from pystats.models.fit import Fit, as_fit
 from pystats.models.statistics import linear_predictors
 
@@ -101,19 +103,27 @@ def _walk(fit: Fit, place: int, reach: float) -> list[tuple[float, float]]:
     solution, problem = fit.solution, fit.problem
     estimate, error = solution.coefficients[place], np.sqrt(fit.covariance[place, place])
     others = solution.estimable & (np.arange(len(solution.estimable)) != place)
-    column, eta = problem.matrix.select([place]).to_array()[:, 0], fit.eta
+    column = problem.matrix.select([place]).to_array()[:, 0]
     rest, control = problem.select(others), replace(fit.request.control, start=None)
     quadratic = fit.family.family == "gaussian" and fit.family.link == "identity"
+    stride = reach / _STEPS_TO_THE_END * error
+    last, beta = problem, solution.beta
+    # How the other coefficients move with each step, and how that changes: enough to guess the next fit.
+    position, pace = beta[others], stride * fit.covariance[others, place] / error**2
+    turn = np.zeros(len(pace))
     points: list[tuple[float, float]] = []
     for step in range(1, _MOST_STEPS + 1):
-        value = estimate + step * reach / _STEPS_TO_THE_END * error
+        value = estimate + step * stride
         if quadratic:
             rise = ((value - estimate) / error) ** 2
         else:
             offset = column * value if problem.offset is None else column * value + problem.offset
-            held = replace(rest, offset=offset, eta_start=eta)
-            refit = fisher_scoring(held, control)
-            eta, rise = linear_predictors(held, refit.beta), (refit.deviance - fit.deviance) / fit.dispersion
+            held = Problem(rest.matrix, rest.y, rest.family, rest.weights, offset)
+            quick = from_close_by(held, control, position + pace + turn) if any_start_will_do(fit) else None
+            refit = quick or fisher_scoring(replace(held, eta_start=linear_predictors(last, beta)), control)
+            last, beta, rise = held, refit.beta, (refit.deviance - fit.deviance) / fit.dispersion
+            moved = beta - position
+            position, pace, turn = beta, moved, (moved - pace) * (2 if step == 1 else 1)
         if rise <= -1e-3:
             raise FitError(
                 "Profiling has found a better solution, so the fit had not converged. Raise maxit."

@@ -7,13 +7,29 @@ import numpy as np
 
 from pystats.base.arrays import Bools, Floats
 from pystats.engines.fast import fisher_scoring
-from pystats.engines.least_squares import by_qr
+from pystats.engines.least_squares import by_cholesky, by_qr
 from pystats.engines.problem import Control, Problem, Solution
 from pystats.engines.sweep import sweep, triangle_of
-from pystats.errors import ConvergenceWarning, warn
+from pystats.errors import ConvergenceWarning, FitError, warn
 from pystats.families import gaussian
+from pystats.models.fit import Fit
 
 _CANONICAL = {("mu(1-mu)", "logit"), ("mu", "log")}
+
+
+def any_start_will_do(fit: Fit) -> bool:
+    """With a canonical link and no separation, Newton's method ends at R's deviance from wherever it starts."""
+    return fit.solution.settled and (fit.family.distribution.variance_name, fit.family.link) in _CANONICAL
+
+
+def from_close_by(problem: Problem, control: Control, start: Floats) -> Solution | None:
+    """The fit from a good guess, or None where it has to be made R's way after all."""
+    try:
+        found = fisher_scoring(problem, Control(control.maxit, control.epsilon, start))
+    except FitError:
+        return None
+    plain = (found.settled or found.iterations == 1) and not (found.troubles or found.reaches_limit)
+    return found if plain else None
 
 
 @dataclass(frozen=True, eq=False)
@@ -21,7 +37,21 @@ class Refitter:
     problem: Problem
     control: Control
     near: Floats | None = None
-    """A linear predictor close to those of the models to be fitted."""
+    """Coefficients close to those of the models to be fitted, where `any_start_will_do`."""
+
+    @cached_property
+    def _cross(self) -> Floats:
+        system = self.problem.total(lambda block: sweep(block, self.near, "cholesky")).system
+        assert system is not None
+        return system
+
+    def _guess(self, columns: Bools, near: Floats) -> Floats | None:
+        """One step from `near`, which all the models take from the same pass over the rows."""
+        rows = self._cross[np.append(columns, True)]
+        system = rows[:, np.append(columns, True)]
+        system[:, -1] += rows[:, :-1] @ (near * ~columns)
+        step = by_cholesky(system, near[columns]) if columns.any() else None
+        return None if step is None else step.beta
 
     @cached_property
     def _compressed(self) -> Floats:
@@ -37,13 +67,9 @@ class Refitter:
             system = triangle_of(self._compressed[:, np.append(columns, True)])
             step = by_qr(system, np.zeros(len(system) - 1), self.control.tolerance)
             return float(((system[:, -1] - system[:, :-1] @ step.beta) ** 2).sum()), len(step.triangle)
-        problem = self.problem.select(columns)
-        # Newton's method ends at the same deviance from any start, unless the data is separated.
-        if self.near is not None and (family.distribution.variance_name, family.link) in _CANONICAL:
-            quick = fisher_scoring(replace(problem, eta_start=self.near), replace(self.control, start=None))
-            if quick.settled and not (quick.troubles or quick.reaches_limit):
-                return quick.deviance, quick.rank
-        solution = self.solve(columns)
+        guess = None if self.near is None else self._guess(columns, self.near)
+        quick = None if guess is None else from_close_by(self.problem.select(columns), self.control, guess)
+        solution = quick or self.solve(columns)
         return solution.deviance, solution.rank
 
     def solve(self, columns: Bools) -> Solution:
@@ -60,6 +86,10 @@ class Refitter:
     ) -> float:
         pair = self.problem.select(smaller), self.problem.select(larger)
         return score_statistic(*pair, self.solve(smaller), intercept, offset)
+
+
+def refitter_of(fit: Fit) -> Refitter:
+    return Refitter(fit.problem, fit.request.control, fit.solution.beta if any_start_will_do(fit) else None)
 
 
 def score_statistic(

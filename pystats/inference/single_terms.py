@@ -14,7 +14,7 @@ from pystats.errors import ArgumentError, warn
 from pystats.formula.frame import model_frame
 from pystats.formula.terms import terms_of, update_formula
 from pystats.inference.anova import formula_lines
-from pystats.inference.refits import Refitter
+from pystats.inference.refits import Refitter, any_start_will_do, refitter_of
 from pystats.inference.scope import addable, droppable, require_in_model, scope_terms, term_sets
 from pystats.inference.tails import chi_squared_tail, f_tail
 from pystats.models.fit import Fit, as_fit
@@ -56,7 +56,7 @@ def add1(fit: Any, scope: Any, test: str = "none", k: float = 2) -> pd.DataFrame
 
 def deletions(fit: Fit, labels: Sequence[str], test: str, k: float) -> pd.DataFrame:
     assign, known = fit.design.assign, fit.design.terms.labels
-    refitter = Refitter(fit.problem, fit.request.control, fit.eta if fit.solution.settled else None)
+    refitter = refitter_of(fit)
     variants = {label: assign != known.index(label) + 1 for label in labels}
     return _Changes(fit, refitter, assign >= 0, variants, -1).table((fit.deviance, fit.rank), test, k)
 
@@ -67,13 +67,15 @@ def additions(fit: Fit, labels: Sequence[str], test: str, k: float) -> pd.DataFr
     new = scope_terms(terms, list(labels))
     wider = terms_of(update_formula(terms.formula, "~ . + " + " + ".join(f"({label})" for label in labels)))
     frame = model_frame(wider, fit.data, request.options)
-    same_rows = np.array_equal(np.asarray(frame.rows.kept), np.asarray(fit.frame.rows.kept))
-    if not same_rows:
+    if not np.array_equal(np.asarray(frame.rows.kept), np.asarray(fit.frame.rows.kept)):
         warn(f"using the {len(frame.rows)}/{len(fit.frame.rows)} rows from a combined fit")
     order = list(term_sets(wider))
     own = {label: frame.design.assign == order.index(key) + 1 for key, label in zip(new, labels, strict=True)}
     base = ~np.any(list(own.values()), axis=0)
-    near = fit.eta if same_rows and fit.solution.settled else None
+    near = None
+    if any_start_will_do(fit):
+        known = dict(zip(fit.design.names, fit.solution.beta, strict=True))
+        near = np.array([known.get(name, 0.0) for name in frame.design.names])
     refitter = Refitter(pose_problem(frame, fit.family), request.control, near)
     changes = _Changes(fit, refitter, base, {label: base | columns for label, columns in own.items()}, 1)
     return changes.table(refitter.deviance(base), test, k)

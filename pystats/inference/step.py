@@ -15,7 +15,7 @@ from pystats.inference.anova import formula_lines
 from pystats.inference.scope import TermSets, addable, droppable, require_in_model, scope_terms, term_sets
 from pystats.inference.single_terms import additions, criterion, deletions
 from pystats.models.fit import Fit, as_fit
-from pystats.models.fitting import fit_request
+from pystats.models.fitting import announce, fit_request
 from pystats.printing.tables import tests_table
 
 _PATH = ["Step", "Df", "Deviance", "Resid. Df", "Resid. Dev", "AIC"]
@@ -72,17 +72,15 @@ def step(
             break
         moved = (model.df_residual - before.df_residual, abs(model.deviance - before.deviance))
         path.append((change, *moved, model.df_residual, model.deviance, aic))
-    # The search runs on the fast engine; the answer comes from the user's own, with its warnings.
-    best = (
-        fit_request(replace(model.request, engine=first.request.engine))
-        if model is not first
-        else _copy(first)
-    )
+    request = replace(model.request, engine=first.request.engine)
+    # The search runs on the fast engine, without warnings. An engine asked for by name fits the answer.
+    if model is not first and request.engine not in ("auto", "fast"):
+        best = fit_request(request)
+    else:
+        best = replace(model).knowing(**vars(model) | {"request": request})
+        if model is not first:
+            announce(best)
     return best.knowing(anova=pd.DataFrame(path, columns=_PATH))
-
-
-def _copy(fit: Fit) -> Fit:
-    return replace(fit).knowing(**vars(fit))
 
 
 def _state(fit: Fit, aic: float) -> str:
