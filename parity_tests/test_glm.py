@@ -294,6 +294,26 @@ def test_a_large_table_with_sparse_dummies():
     ps.compare("amount ~ shop + I(shop == 's1') + x", data, "Gamma").assert_ok()
 
 
+@pytest.mark.parametrize(
+    "right",
+    [
+        "group:factor(year) + x",
+        "factor(year) + x + u + I(x/3 + u/7)",
+        "factor(year) + x + I(x + u/1e+05)",
+        "factor(year) + I(x/3) + I(2 * x) + I(u + 1e+05)",
+    ],
+)
+def test_dependent_and_nearly_dependent_columns_in_a_large_table(right):
+    data = simulated(rows=20_000)
+    ps.compare(f"count ~ {right}", data, "poisson", weights="w", newdata=data).assert_ok()
+
+
+def test_more_columns_than_rows():
+    fit = ps.lm("amount ~ (x + u + year + w + count)^3", DATA.head(12))
+    theirs = ps.lm("amount ~ (x + u + year + w + count)^3", DATA.head(12), engine="r")
+    pd.testing.assert_series_equal(ps.coef(fit), ps.coef(theirs), rtol=1e-7)
+
+
 def test_an_r_fit_pickles_and_predicts_after_r_restarts():
     fit = pickle.loads(pickle.dumps(ps.glm("y ~ poly(x, 2) + group", DATA, "binomial", engine="r")))
     with pytest.raises(rbridge.RError):

@@ -2,12 +2,15 @@
 
 import sys
 import warnings
-from importlib import import_module
-from importlib.util import find_spec
 from typing import Any
 
 import typer
 
+from pystats.cli.check import check
+from pystats.cli.demo import demo
+from pystats.cli.doctor import doctor
+from pystats.cli.glm import glm
+from pystats.cli.install_r import install_r
 from pystats.errors import PystatsError
 
 app = typer.Typer(
@@ -17,9 +20,8 @@ app = typer.Typer(
     rich_markup_mode=None,
     pretty_exceptions_enable=False,
 )
-for name in ("demo", "glm", "check", "install_r", "doctor"):
-    if find_spec(f"pystats.cli.{name}"):
-        app.command(name.replace("_", "-"))(getattr(import_module(f"pystats.cli.{name}"), name))
+for command in (demo, glm, check, install_r, doctor):
+    app.command()(command)
 
 
 def _plain_warning(message: Warning | str, *_: Any, **__: Any) -> str:

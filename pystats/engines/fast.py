@@ -7,6 +7,7 @@ import numpy as np
 
 from pystats.base.arrays import Bools, Floats
 from pystats.base.progress import progress
+from pystats.engines.dependence import exactly_dependent
 from pystats.engines.least_squares import Step, by_cholesky, by_qr
 from pystats.engines.problem import Control, Solution, Table
 from pystats.engines.sweep import Method, Sweep, sweep
@@ -21,6 +22,7 @@ _OUT_OF_BOUNDS = "step size truncated: out of bounds"
 _TRY_START = "Pass start= with one value for each coefficient, or choose another link."
 # Cells of the model matrix from which a fit may be long enough to show progress.
 _LARGE = 20_000_000
+_QR_IS_SLOW = 500_000
 
 
 def fisher_scoring(table: Table, control: Control) -> Solution:
@@ -122,6 +124,11 @@ class _Scorer:
             return found
         if finite and (step := by_cholesky(system, base, self.dependent)):
             return step
+        rows, width = self.table.shape
+        if finite and self.dependent is None and rows * width > _QR_IS_SLOW:
+            self.dependent = exactly_dependent(self.table, system)
+            if self.dependent is not None:
+                return self.step(state, beta)
         self.method = "qr"
         return self.step(state, beta)
 

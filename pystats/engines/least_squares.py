@@ -12,7 +12,7 @@ from pystats.base.arrays import Bools, Floats
 # Cholesky loses digits in proportion to the condition number; up to here it keeps nine.
 _LEAST_RECIPROCAL_CONDITION = 1e-7
 # A column with less than this share left is dependent by construction, whatever the weights.
-_ROUNDING_ONLY = 1e-13
+ROUNDING_ONLY = 1e-13
 
 
 @dataclass(frozen=True, eq=False)
@@ -65,13 +65,17 @@ def by_qr(system: Floats, beta: Floats, tolerance: float, dependent: Bools | Non
         weak = np.flatnonzero((left <= tolerance * lengths[kept]) | dependent[kept])
         if not len(weak):
             break
-        column = kept[weak[0]]
-        estimable[column] = False
-        dependent[column] |= left[weak[0]] <= _ROUNDING_ONLY * lengths[column]
+        # Its neighbours go with it while they too have nothing left, as all do once the rows run out.
+        first, later = int(weak[0]), kept[weak[0] :]
+        left = np.linalg.norm(reduced[first:, first : len(kept)], axis=0)
+        goes = (left <= tolerance * lengths[later]) | dependent[later]
+        count = max(int(np.append(goes, False).argmin()), 1)
+        estimable[later[:count]] = False
+        dependent[later[:count]] |= (left <= ROUNDING_ONLY * lengths[later])[:count]
         if rotation is None:
             rotation, reduced = np.eye(len(system), order="F"), system.copy(order="F")
         rotation, reduced = qr_delete(
-            rotation, reduced, weak[0], which="col", overwrite_qr=True, check_finite=False
+            rotation, reduced, first, count, which="col", overwrite_qr=True, check_finite=False
         )
     rank = len(kept)
     triangle, target = np.triu(reduced[:rank, :rank]), reduced[:rank, rank]

@@ -6,7 +6,7 @@ from pystats.engines.threads import quiet_blas
 from pystats.errors import warn
 
 ENGINES = ("auto", "statsmodels", "fast", "r")
-# Up to this many cells in the model matrix, statsmodels answers within about 30 ms.
+# Up to this many cells in the model matrix, statsmodels answers within about 50 ms.
 _COURSEWORK_CELLS = 200_000
 
 

@@ -157,5 +157,6 @@ class Solution:
         """The inverse of the triangle: `root @ root.T` is the unscaled covariance."""
         from scipy.linalg.lapack import dtrtri
 
-        inverse: Floats = dtrtri(self.triangle)[0] if self.rank else self.triangle
+        with quiet_blas(self.triangle.size):
+            inverse: Floats = dtrtri(self.triangle)[0] if self.rank else self.triangle
         return inverse

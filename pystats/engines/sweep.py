@@ -66,7 +66,10 @@ def sweep(block: Problem, beta: Floats | None, method: Method) -> Sweep:
         if beta is None:
             response += root_weights * (eta if block.offset is None else eta - block.offset)
         if method == "qr" and matrix.indicators:
-            system = triangle_of(np.vstack([matrix.to_array().T * root_weights, response]).T)
+            system = np.empty((0, matrix.width + 1))
+            for rows in matrix.slices(written_out=True):
+                weighted = np.vstack([matrix.take(rows).to_array().T * root_weights[rows], response[rows]])
+                system = triangle_of(np.hstack([system.T, weighted]).T)
         else:
             np.multiply(products, root_weights, out=columns[:count])
             system = (

@@ -5,6 +5,7 @@ from functools import reduce
 from typing import Any
 
 import numpy as np
+import pandas as pd
 
 from pystats.base.arrays import Floats
 from pystats.errors import warn
@@ -170,8 +171,6 @@ def extreme(statistic: Callable[[Floats], Any]) -> Callable[..., Value]:
 def as_numeric(x: Value) -> Numeric:
     if not isinstance(x, Factor) or x.kind != "text":
         return Numeric(numbers(_codes_for_factor(x)))
-    import pandas as pd
-
     readable = pd.to_numeric(pd.Series(x.levels, dtype=object), errors="coerce").notna()
     values = x.spread([float(level) if ok else np.nan for level, ok in zip(x.levels, readable, strict=True)])
     if (np.isnan(values) & ~is_missing(x)).any():

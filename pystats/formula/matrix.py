@@ -12,6 +12,8 @@ Rows = slice | Ints | Bools
 
 # Below this many cells the written-out columns stay in cache, so they are kept between uses.
 _SMALL = 250_000
+# By measurement: with smaller blocks, threads spend their time waiting for the interpreter.
+_BLOCK_CELLS = 2**19
 
 
 @dataclass(frozen=True, eq=False)
@@ -135,15 +137,18 @@ class ModelMatrix:
 
     @property
     def block_rows(self) -> int:
-        """As many rows as fit the cache, but enough to outweigh the cost of a table of counts."""
-        cached = min(max(2**17 // (len(self.products) + 1), 2048), 32_768)
-        return (
-            max(cached, min(self.width**2 // 2, 2**24 // (len(self.products) + 1)))
-            if self.indicators
-            else cached
-        )
+        """As many rows as stay in cache, but enough to outweigh the cost of a table of counts."""
+        written = len(self.products) + 1
+        cached = min(max(_BLOCK_CELLS // written, 2048), 32_768)
+        return max(cached, min(self.width**2 // 2, 2**24 // written)) if self.indicators else cached
 
-    def slices(self) -> list[slice]:
-        count = max(round(self.rows / self.block_rows), 1)
+    def slices(self, written_out: bool = False) -> list[slice]:
+        """Blocks of rows; with `written_out`, small enough to hold their dummies as numbers."""
+        size = (
+            max(_BLOCK_CELLS // self.width, 4 * self.width)
+            if written_out and self.indicators
+            else self.block_rows
+        )
+        count = max(round(self.rows / size), 1)
         edges = [self.rows * place // count for place in range(count + 1)]
         return [slice(edges[place], edges[place + 1]) for place in range(count)]

@@ -5,13 +5,17 @@ from dataclasses import dataclass, field, replace
 from typing import Any, Literal
 
 import numpy as np
+import pandas as pd
 
 from pystats.base.arrays import Bools, Floats, Ints
 from pystats.base.collation import sort_text
 from pystats.base.numbers import format_number
+from pystats.errors import DataError
+
+_MOST_LABELS = 100_000
 
 
-class ValueProblem(Exception):
+class ValueProblem(DataError):
     """A function cannot use its arguments. The evaluator adds the name of the term."""
 
 
@@ -134,9 +138,11 @@ def as_labelled(value: Value) -> Factor:
     """The value with R's text for each row. Numbers get their levels in rising order."""
     if isinstance(value, Factor):
         return value
-    import pandas as pd
-
     codes, distinct = pd.factorize(numbers(value), sort=True)
+    if len(distinct) > _MOST_LABELS:
+        raise ValueProblem(
+            f"it has {len(distinct):,} different numbers, and at most {_MOST_LABELS:,} can be levels"
+        )
     kind = value.kind if isinstance(value, Numeric) else "double"
     originals: list[Any] = [{"logical": bool, "integer": int, "double": float}[kind](x) for x in distinct]
     labels = [_label(original) for original in originals]

@@ -21,6 +21,9 @@ from pystats.models.fit import Fit, as_fit
 from pystats.models.response import pose_problem
 from pystats.printing.frames import headed
 
+Columns = dict[str, Floats]
+"""By R's heading: the unchanged model, then each changed one."""
+
 
 def criterion(fit: Fit, k: float) -> float:
     """R's `extractAIC`, which for an lm leaves out the constants that `AIC` counts."""
@@ -38,9 +41,7 @@ def drop1(fit: Any, scope: Any = None, test: str = "none", k: float = 2) -> pd.D
     if scope is not None:
         require_in_model(wanted := scope_terms(model.design.terms, scope), present, "scope")
         labels = [present[key] for key in wanted]
-    return headed(
-        deletions(model, labels, test, k), f"Single term deletions\n\nModel:\n{formula_lines(model)}\n"
-    )
+    return _headed("deletions", model, labels, deletions(model, labels, test, k))
 
 
 def add1(fit: Any, scope: Any, test: str = "none", k: float = 2) -> pd.DataFrame:
@@ -49,19 +50,22 @@ def add1(fit: Any, scope: Any, test: str = "none", k: float = 2) -> pd.DataFrame
     labels = addable(term_sets(model.design.terms), scope_terms(model.design.terms, scope))
     if not labels:
         raise ArgumentError("scope has no term to add to the model.")
-    return headed(
-        additions(model, labels, test, k), f"Single term additions\n\nModel:\n{formula_lines(model)}\n"
-    )
+    return _headed("additions", model, labels, additions(model, labels, test, k))
 
 
-def deletions(fit: Fit, labels: Sequence[str], test: str, k: float) -> pd.DataFrame:
+def _headed(what: str, fit: Fit, labels: Sequence[str], columns: Columns) -> pd.DataFrame:
+    table = pd.DataFrame(columns, index=["<none>", *labels])
+    return headed(table, f"Single term {what}\n\nModel:\n{formula_lines(fit)}\n")
+
+
+def deletions(fit: Fit, labels: Sequence[str], test: str, k: float) -> Columns:
     assign, known = fit.design.assign, fit.design.terms.labels
     refitter = refitter_of(fit)
     variants = {label: assign != known.index(label) + 1 for label in labels}
     return _Changes(fit, refitter, assign >= 0, variants, -1).table((fit.deviance, fit.rank), test, k)
 
 
-def additions(fit: Fit, labels: Sequence[str], test: str, k: float) -> pd.DataFrame:
+def additions(fit: Fit, labels: Sequence[str], test: str, k: float) -> Columns:
     """As in R, every candidate is coded and fitted on the rows that are complete for all of them."""
     request, terms = fit.request, fit.design.terms
     new = scope_terms(terms, list(labels))
@@ -90,7 +94,7 @@ class _Changes:
     sign: int
     """1 where terms are added, -1 where they are dropped."""
 
-    def table(self, unchanged: tuple[float, int], test: str, k: float) -> pd.DataFrame:
+    def table(self, unchanged: tuple[float, int], test: str, k: float) -> Columns:
         fit, rows = self.fit, self.refitter.problem.shape[0]
         choice("test", test, ("none", "Chisq", "LRT", "F") + ("Rao",) * (not fit.is_lm))
         refits = map(
@@ -115,7 +119,7 @@ class _Changes:
                 columns |= self._f_test(deviances, df, fit.df_residual + (fit.rank - unchanged[1]))
             elif test != "none":
                 columns |= self._chi_squared_test(test, misfit, df)
-        return pd.DataFrame(columns, index=["<none>", *self.variants])
+        return columns
 
     def _gains(self, values: Floats) -> Floats:
         """By how much the larger model of each pair is lower."""

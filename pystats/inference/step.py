@@ -13,7 +13,7 @@ from pystats.errors import ArgumentError, DataError, FitError, warn
 from pystats.formula.terms import update_formula
 from pystats.inference.anova import formula_lines
 from pystats.inference.scope import TermSets, addable, droppable, require_in_model, scope_terms, term_sets
-from pystats.inference.single_terms import additions, criterion, deletions
+from pystats.inference.single_terms import Columns, additions, criterion, deletions
 from pystats.models.fit import Fit, as_fit
 from pystats.models.fitting import announce, fit_request
 from pystats.printing.tables import tests_table
@@ -104,24 +104,30 @@ def _bounds(fit: Fit, scope: Any) -> tuple[TermSets, TermSets]:
 def _best_change(
     fit: Fit, lower: TermSets, upper: TermSets, direction: str, k: float, trace: bool
 ) -> str | None:
-    present, tables = term_sets(fit.design.terms), []
+    present = term_sets(fit.design.terms)
+    rows: dict[str, dict[str, float]] = {}
     if direction != "forward" and (labels := droppable(present, lower)):
-        tables.append(
-            deletions(fit, labels, "none", k).set_axis(["<none>", *(f"- {label}" for label in labels)])
-        )
-        if len(idle := tables[0].index[tables[0]["Df"].to_numpy() == 0]):
-            return str(idle[-1])  # A wholly aliased term goes first, unannounced.
+        rows = _by_change("-", labels, deletions(fit, labels, "none", k))
+        if idle := [change for change, row in rows.items() if row["Df"] == 0]:
+            return idle[-1]  # A wholly aliased term goes first, unannounced.
     if direction != "backward" and (labels := addable(present, upper)):
-        table = additions(fit, labels, "none", k).set_axis(["<none>", *(f"+ {label}" for label in labels)])
-        tables.append(table[table["Df"].to_numpy() != 0].iloc[len(tables) :])
-    if not tables:
+        added = _by_change("+", labels, additions(fit, labels, "none", k))
+        rows |= {change: row for change, row in added.items() if row["Df"] != 0 and change not in rows}
+    if not rows:
         return None
-    table = pd.concat(tables) if len(tables) > 1 else tables[0]
     # Two changes that give one model tie, and rounding must not choose between them.
-    order = np.argsort(table["AIC"].to_numpy().round(9), kind="stable")
+    order = sorted(rows, key=lambda change: round(rows[change]["AIC"], 9))
     if trace:
-        print(tests_table(table.iloc[order]))
-    return str(table.index[order[0]]) if order[0] else None
+        print(tests_table(pd.DataFrame([rows[change] for change in order], index=order)))
+    return None if order[0] == "<none>" else order[0]
+
+
+def _by_change(sign: str, labels: list[str], columns: Columns) -> dict[str, dict[str, float]]:
+    changes = ["<none>", *(f"{sign} {label}" for label in labels)]
+    return {
+        change: {name: float(column[row]) for name, column in columns.items()}
+        for row, change in enumerate(changes)
+    }
 
 
 def _changed(fit: Fit, change: str) -> Fit:

@@ -10,6 +10,7 @@ import pandas as pd
 from pystats.base.arrays import Floats
 from pystats.base.hints import choice
 from pystats.engines.problem import Problem, Solution, Table
+from pystats.engines.threads import quiet_blas
 from pystats.errors import ArgumentError
 from pystats.families import Family
 from pystats.models import statistics
@@ -117,7 +118,8 @@ class Fit(Model):
     def covariance(self) -> Floats:
         """Of the coefficients, with NaN for an aliased one."""
         root, estimable = self.solution.root, self.solution.estimable
-        inner: Floats = self.dispersion * (root @ root.T)
+        with quiet_blas(root.size):
+            inner: Floats = self.dispersion * (root @ root.T)
         if len(inner) == len(estimable):
             return inner
         full = np.full((len(estimable), len(estimable)), np.nan)

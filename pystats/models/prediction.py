@@ -66,8 +66,8 @@ def predict_glm(
     return result
 
 
-def _blocks(matrix: ModelMatrix) -> list[ModelMatrix]:
-    slices = matrix.slices()
+def _blocks(matrix: ModelMatrix, written_out: bool = False) -> list[ModelMatrix]:
+    slices = matrix.slices(written_out)
     return [matrix.take(rows) for rows in slices] if len(slices) > 1 else [matrix]
 
 
@@ -103,7 +103,9 @@ def unscaled_variances(fit: "Fit", matrix: ModelMatrix) -> Floats:
         rotated = block.to_array() @ root
         return np.einsum("ij,ij->i", rotated, rotated)
 
-    lengths: Floats = join_over(_blocks(matrix.select(fit.solution.estimable)), squared_lengths)
+    lengths: Floats = join_over(
+        _blocks(matrix.select(fit.solution.estimable), written_out=True), squared_lengths
+    )
     return lengths
 
 
@@ -127,7 +129,7 @@ def count_doubtful(null_space: Floats, matrix: ModelMatrix) -> int:
         x = block.to_array()
         return np.linalg.norm(x @ basis, axis=1) > 1e-6 * np.linalg.norm(x, axis=1)
 
-    return int(join_over(_blocks(matrix), doubtful).sum())
+    return int(join_over(_blocks(matrix, written_out=True), doubtful).sum())
 
 
 def _warn_if_not_estimable(fit: "Fit", matrix: ModelMatrix) -> None:

@@ -1,0 +1,41 @@
+"""Proving columns aliased from the cross-product, which on a large table spares a QR decomposition."""
+
+from functools import partial
+
+import numpy as np
+from scipy.linalg.lapack import dpstrf
+
+from pystats.base.arrays import Bools, Floats
+from pystats.engines.least_squares import ROUNDING_ONLY, by_qr
+from pystats.engines.problem import Problem, Table
+from pystats.engines.sweep import triangle_of
+
+# A cross-product keeps half the digits, so it can only suggest that a column has this little left.
+_SUSPECT = 1e-6
+
+
+def exactly_dependent(table: Table, cross: Floats) -> Bools | None:
+    """The columns that earlier ones determine; None if there are none, or if the rows do not bear one out."""
+    lengths = np.sqrt(cross.diagonal()[:-1])
+    scale = np.where(lengths > 0, lengths, 1.0)
+    upper, order, rank, _ = dpstrf(cross[:-1, :-1] / (scale[:, None] * scale), tol=_SUSPECT**2)
+    root = np.zeros((len(cross), len(cross)), order="F")
+    root[:rank, order - 1] = np.triu(upper[:rank])
+    found = by_qr(triangle_of(root), np.zeros(len(scale)), _SUSPECT)
+    if found.null_space is None:
+        return None
+    aliased = ~found.estimable
+    mixes = found.null_space / scale[:, None] * scale[aliased]
+    # Dummies and copies depend on each other through whole numbers, which rounding has only blurred.
+    whole = np.round(mixes)
+    mixes = np.where(np.abs(mixes - whole) * scale[:, None] < _SUSPECT * scale[aliased], whole, mixes)
+    tested = lengths[aliased] > 0
+    own = np.eye(len(scale))[:, aliased]
+    left, size = table.total(partial(_squared_lengths, mixes=np.stack([mixes.T[tested], own.T[tested]])))
+    return aliased if (left <= ROUNDING_ONLY**2 * size).all() else None
+
+
+def _squared_lengths(block: Problem, mixes: Floats) -> Floats:
+    matrix, weights = block.matrix, block.prior_weights
+    products = matrix.write_products(np.empty((len(matrix.products), matrix.rows)))
+    return np.array([[weights @ matrix.times(mix, products) ** 2 for mix in group] for group in mixes])
