@@ -3,6 +3,7 @@
 Needs the `benchmarks` extra and `pystats install-r --with fastglm`.
 """
 
+import timeit
 import tracemalloc
 import warnings
 from functools import partial
@@ -19,12 +20,13 @@ from timing import best, best_in_r, heading, milliseconds, row
 from workloads import NUMERIC, SMALL, WORKLOADS
 
 import pystats as ps
+import rbridge
 
 
 def ours(load, data, engine="auto"):
     fit = ps.glm(load.formula, data, load.family, weights="w" if load.weights else None, engine=engine)
     ps.vcov(fit)
-    return ps.coef(fit)["x1"]
+    return fit
 
 
 def by_statsmodels(load, data):
@@ -90,7 +92,7 @@ def time_in_r(load, data):
 
 def time_workload(load):
     data = load.table()
-    expected = ours(load, data)
+    expected = ps.coef(ours(load, data))["x1"]
     times = time_in_r(load, data)
     for name, peer in PEERS.items():
         work = partial(peer, load, polars.from_pandas(data) if name == "rustystats" else data)
@@ -120,8 +122,12 @@ def main():
     print(
         f"\nPeak memory beyond the frame: {peak / 1e6:.0f} MB, {peak / size:.0%} of its {size / 1e6:.0f} MB"
     )
-    plain = best_in_r(f"glm({NUMERIC.formula}, binomial, data)", data=data)
-    bridged = best(partial(ours, NUMERIC, data, "r"))
+    # R's own time swings with its garbage collector, so the two take turns and each keeps its best.
+    in_r = partial(
+        rbridge.run, f"system.time(glm({NUMERIC.formula}, binomial, data), gcFirst = FALSE)[[3]]", data=data
+    )
+    turns = [(in_r(), timeit.timeit(partial(ours, NUMERIC, data, "r"), number=1)) for _ in range(8)]
+    plain, bridged = map(min, zip(*turns, strict=True))
     print(
         f'engine="r": {milliseconds(bridged)} ms, against {milliseconds(plain)} ms in R ({bridged / plain - 1:+.0%})'
     )

@@ -94,6 +94,18 @@ def test_the_workflow_on_a_cluster(cluster):
     assert str(matrix) == str(wanted) and matrix.positive == "Yes"
 
 
+def test_the_workflow_on_parquet_files(tmp_path):
+    dd.from_pandas(DATA.assign(**{f"z{n}": 0.0 for n in range(9)}), npartitions=12).to_parquet(tmp_path)
+    table = dd.read_parquet(tmp_path)
+    fit, expected = (ps.glm("bought ~ x", data, "binomial") for data in (table, DATA))
+    assert_same(fit, expected)
+    matrices = [
+        ps.error_matrix(data["bought"], ps.threshold(ps.predict(fit, data, type="response")))
+        for data in (table, DATA)
+    ]
+    assert str(matrices[0]) == str(matrices[1])
+
+
 def test_a_worker_killed_mid_fit(cluster, tmp_path):
     def die_on_fourth_read(part):
         if len(part) == 1900:

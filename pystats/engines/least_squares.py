@@ -34,7 +34,7 @@ def by_cholesky(cross: Floats, beta: Floats, dependent: Bools | None = None) -> 
     # An empty cell of an interaction is a column of zeros.
     estimable = lengths > 0 if dependent is None else (lengths > 0) & ~dependent
     square, target, aliased = cross[:-1, :-1], cross[:-1, -1], None
-    if not estimable.all():
+    if np.count_nonzero(estimable) < len(estimable):
         if not estimable.any():
             return None
         aliased = square[np.ix_(estimable, ~estimable)]

@@ -41,7 +41,7 @@ class Logit(Link):
 
     def inverse(self, eta: Floats) -> tuple[Any, Any]:
         far = np.abs(eta) > 30
-        any_far = far.any()
+        any_far = np.count_nonzero(far)
         # Past 30, R jumps straight to the limit.
         odds = np.exp(np.where(far, 0, eta) if any_far else eta)
         if any_far:

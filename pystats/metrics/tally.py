@@ -4,7 +4,6 @@ from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
-import pandas as pd
 
 from pystats.base.arrays import Ints
 from pystats.base.factors import sort_levels
@@ -12,7 +11,7 @@ from pystats.base.frames import is_dask
 from pystats.base.hints import listing
 from pystats.base.provenance import classes_of
 from pystats.errors import ArgumentError, DataError
-from pystats.metrics.columns import Coded, Column, cross_count, encode, paired
+from pystats.metrics.columns import Coded, cross_count, encode, paired
 
 
 @dataclass(frozen=True)
@@ -51,15 +50,12 @@ def tally(truth: Any, estimate: Any) -> Tally:
             f"truth has {truth.npartitions} partitions and estimate has {estimate.npartitions}, "
             "so their rows may not correspond. Take both from the same Dask frame."
         )
-    parts = truth.map_partitions(
-        _tally_partition,
-        estimate,
-        meta=(None, object),
-        align_dataframes=False,
-        enforce_metadata=False,
-        clear_divisions=True,
-    ).compute()
-    return _merge([part for part in parts if part.rows] or [parts.iloc[0]])
+    import dask
+
+    # Dask's optimiser would merge the partitions of a column read alone from Parquet, and they would no longer pair.
+    pairs = zip(*(column.to_delayed(optimize_graph=False) for column in (truth, estimate)), strict=True)
+    parts = dask.compute(*(dask.delayed(_tally_block)(*pair) for pair in pairs))
+    return _merge([part for part in parts if part.rows] or [parts[0]])
 
 
 def _tally_block(truth: Any, estimate: Any) -> Tally:
@@ -79,10 +75,6 @@ def _tally_block(truth: Any, estimate: Any) -> Tally:
         len(truth),
         classes_of(estimate),
     )
-
-
-def _tally_partition(truth: Column, estimate: Column) -> Column:
-    return pd.Series([_tally_block(truth, estimate)], dtype=object)
 
 
 def _merge_labels(parts: list[Labels]) -> Labels:

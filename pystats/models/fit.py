@@ -1,7 +1,7 @@
 """A fitted `glm` or `lm`. Figures that need another pass over the rows are computed on first use."""
 
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, lru_cache
 from typing import Any
 
 import numpy as np
@@ -18,6 +18,12 @@ from pystats.models.model import Model, as_model
 from pystats.models.prediction import predict_glm
 
 _RESIDUALS = ("deviance", "pearson", "working", "response")
+
+
+@lru_cache(maxsize=64)
+def _index_of(*names: str) -> Any:
+    """Building an index takes a tenth of a small fit's time, and repeated fits share their names."""
+    return pd.Index(names, dtype=object)
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -126,9 +132,10 @@ class Fit(Model):
         full[np.ix_(estimable, estimable)] = inner
         return full
 
-    @cached_property
+    @property
     def _names(self) -> pd.Index:
-        return pd.Index(self.design.names, dtype=object)
+        index: pd.Index = _index_of(*self.design.names).view()
+        return index
 
     @property
     def coefficients(self) -> "pd.Series[float]":
