@@ -72,6 +72,15 @@ def test_errors_name_the_cause(boston, arguments, error, message):
         ps.glm(**{"formula": "chas ~ medv", "data": boston, "family": "binomial", **arguments})
 
 
+def test_rs_order_of_arguments_is_explained(boston):
+    for call in (
+        lambda: ps.glm("chas ~ medv", "binomial", boston),
+        lambda: ps.glm("chas ~ medv", ps.binomial, data=boston),
+    ):
+        with pytest.raises(ps.ArgumentError, match="data comes second"):
+            call()
+
+
 def test_an_id_caught_by_the_dot_is_named():
     data = simulated(500).assign(customer=[f"c{n}" for n in range(500)])
     with pytest.raises(ps.DataError, match="takes in customer, which looks like an ID"):

@@ -1,9 +1,10 @@
 """Checks on the arguments that every fitting function takes."""
 
 import sys
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
+from functools import wraps
 from types import FrameType
-from typing import Any
+from typing import Any, ParamSpec, TypeVar
 
 import numpy as np
 import pandas as pd
@@ -15,6 +16,23 @@ from pystats.errors import ArgumentError, FormulaError
 from pystats.families import Family
 from pystats.formula.frame import RowOptions
 from pystats.formula.parser import parse_formula
+
+_DATA_SECOND = 'data comes second here, unlike in R, and must be a table: write glm(formula, data=table, family="binomial").'
+
+_Arguments = ParamSpec("_Arguments")
+_Result = TypeVar("_Result")
+
+
+def explaining_rs_order(function: Callable[_Arguments, _Result]) -> Callable[_Arguments, _Result]:
+    """For R's `glm(y ~ x, binomial, data = d)`, of which Python would only say that data has two values."""
+
+    @wraps(function)
+    def checked(*args: _Arguments.args, **kwargs: _Arguments.kwargs) -> _Result:
+        if len(args) > 1 and "data" in kwargs:
+            raise ArgumentError(_DATA_SECOND)
+        return function(*args, **kwargs)
+
+    return checked
 
 
 def check_formula(formula: object) -> str:
@@ -28,10 +46,7 @@ def training_data(data: Any) -> Any:
     if is_dask(data):
         return data
     if isinstance(data, Family | str) or callable(data):
-        raise ArgumentError(
-            "data comes second here, unlike in R, and must be a table: "
-            'write glm(formula, data=table, family="binomial").'
-        )
+        raise ArgumentError(_DATA_SECOND)
     return as_frame(data).copy(deep=False)
 
 

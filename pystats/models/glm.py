@@ -8,11 +8,19 @@ from pystats.engines.native import ENGINES
 from pystats.engines.problem import LEAST_SQUARES
 from pystats.engines.request import Request
 from pystats.families import as_family, gaussian
-from pystats.models.arguments import check_formula, control_of, name_of, row_options, training_data
+from pystats.models.arguments import (
+    check_formula,
+    control_of,
+    explaining_rs_order,
+    name_of,
+    row_options,
+    training_data,
+)
 from pystats.models.fit import Fit
 from pystats.models.fitting import fit_request
 
 
+@explaining_rs_order
 def glm(
     formula: str,
     data: Any,
