@@ -51,6 +51,7 @@ EDGES = [
     ("y ~ 1", "binomial", {}),
     ("amount ~ 1", "lm", {}),
     ("amount ~ 0", "lm", {}),
+    ("amount ~ 0 + group", "Gamma", {}),
     ("count ~ 0 + offset(u)", "poisson", {}),
     ("amount ~ poly(x, 2, raw = TRUE)", "lm", {"subset": "x < -1.95"}),
 ]

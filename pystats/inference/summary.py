@@ -87,7 +87,10 @@ class GlmSummary(_Summary):
 
     def __str__(self) -> str:
         fit = self.fit
-        null, residual = format_numbers([fit.null_deviance, fit.deviance], 5)
+        null, residual = (
+            text.replace(" NA", "NaN") for text in format_numbers([fit.null_deviance, fit.deviance], 5)
+        )
+        aic = format_number(fit.aic, 5)
         dispersion = _or_nan(format_number(fit.dispersion))
         width = len(str(max(fit.df_null, fit.df_residual)))
         return (
@@ -95,13 +98,13 @@ class GlmSummary(_Summary):
             f"(Dispersion parameter for {fit.family.family} family taken to be {dispersion})\n\n"
             f"    Null deviance: {null}  on {fit.df_null:{width}}  degrees of freedom\n"
             f"Residual deviance: {residual}  on {fit.df_residual:{width}}  degrees of freedom\n"
-            f"{omitted_rows(fit)}AIC: {format_number(fit.aic, 5)}\n\n"
+            f"{omitted_rows(fit)}AIC: {_or_nan(aic) if fit.family.has_likelihood else aic}\n\n"
             f"Number of Fisher Scoring iterations: {fit.iter}\n"
         )
 
 
 def _or_nan(text: str) -> str:
-    """With no residual degrees of freedom, R's figures are NaN and not NA."""
+    """A figure that cannot be computed is NaN in R; NA marks one that does not exist."""
     return text.replace("NA", "NaN").replace("nan", "NaN")
 
 

@@ -17,7 +17,7 @@ from pystats.families import Family
 from pystats.formula.frame import RowOptions
 from pystats.formula.parser import parse_formula
 
-_DATA_SECOND = 'data comes second here, unlike in R, and must be a table: write glm(formula, data=table, family="binomial").'
+_DATA_SECOND = 'data comes second here, unlike in R: write glm(formula, data=table, family="binomial").'
 
 _Arguments = ParamSpec("_Arguments")
 _Result = TypeVar("_Result")

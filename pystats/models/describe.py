@@ -46,6 +46,6 @@ def describe_fit(fit: "Fit") -> str:
     return (
         f"\nCall:  {call_of(fit)}\n\n{modelled_class(fit)}{body}\n"
         f"Degrees of Freedom: {fit.df_null} Total (i.e. Null);  {fit.df_residual} Residual\n{omitted_rows(fit)}"
-        f"Null Deviance:\t    {significant(fit.null_deviance)} \n"
+        f"Null Deviance:\t    {significant(fit.null_deviance).replace('NA', 'NaN')} \n"
         f"Residual Deviance: {significant(fit.deviance)} \tAIC: {significant(fit.aic)}"
     )
