@@ -139,8 +139,9 @@ def test_a_model_fitted_in_memory_predicts_partitions_with_what_it_learned():
 
 
 def test_what_needs_the_rows_says_so():
-    with pytest.raises(ps.ArgumentError, match="training rows in memory"):
-        ps.residuals(ps.glm("n ~ x", partitioned()))
+    for function in (ps.residuals, ps.augment, ps.confint):
+        with pytest.raises(ps.ArgumentError, match="training rows in memory"):
+            function(ps.glm("n ~ x", partitioned()))
     with pytest.raises(ps.ArgumentError, match="needs the data in memory"):
         ps.glm("n ~ x", partitioned(), engine="r")
     with pytest.raises(ps.FormulaError, match="Did you mean 'shop'"):

@@ -127,6 +127,22 @@ def test_dates_are_never_taken_for_times():
             ps.predict(fit, new)
 
 
+def test_numbers_spoiled_by_a_word_warn(boston):
+    spoiled = boston.assign(tax=boston["tax"].astype(str).mask(boston.index == 7, "?"))
+    with pytest.warns(ps.PystatsWarning, match=r"tax is text.*all are numbers except '\?'"):
+        ps.lm("medv ~ tax", spoiled)
+    with warnings.catch_warnings(action="error"):
+        ps.lm("medv ~ factor(tax)", spoiled)
+
+
+@pytest.mark.parametrize("size", [1e-170, 1e170])
+@pytest.mark.parametrize("rows", [50, 200_000])
+def test_a_column_whose_square_is_out_of_range_is_not_taken_for_aliased(size, rows):
+    data = simulated(rows)
+    scaled, plain = (ps.coef(ps.lm("c ~ a + b", table)) for table in (data.assign(a=data["a"] * size), data))
+    np.testing.assert_allclose(scaled * [1, size, 1], plain)
+
+
 def test_code_point_categories_are_kept_with_a_warning():
     data = simulated(60).assign(said=pd.Series(["no", "Yes"] * 30).astype("category"))
     with pytest.warns(ps.PystatsWarning, match=r"code-point order.*ps\.factor"):

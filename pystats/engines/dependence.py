@@ -29,10 +29,10 @@ def exactly_dependent(table: Table, cross: Floats) -> Bools | None:
     # Dummies and copies depend on each other through whole numbers, which rounding has only blurred.
     whole = np.round(mixes)
     mixes = np.where(np.abs(mixes - whole) * scale[:, None] < _SUSPECT * scale[aliased], whole, mixes)
-    tested = lengths[aliased] > 0
+    tested = cross[:-1][aliased].any(axis=1)
     own = np.eye(len(scale))[:, aliased]
     left, size = table.total(partial(_squared_lengths, mixes=np.stack([mixes.T[tested], own.T[tested]])))
-    return aliased if (left <= ROUNDING_ONLY**2 * size).all() else None
+    return aliased if (left < ROUNDING_ONLY**2 * size).all() else None
 
 
 def _squared_lengths(block: Problem, mixes: Floats) -> Floats:

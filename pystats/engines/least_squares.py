@@ -13,6 +13,8 @@ from pystats.base.arrays import Bools, Floats
 _LEAST_RECIPROCAL_CONDITION = 1e-7
 # A column with less than this share left is dependent by construction, whatever the weights.
 ROUNDING_ONLY = 1e-13
+# The square of a shorter column underflows.
+_SHORTEST = 1e-140
 
 
 @dataclass(frozen=True, eq=False)
@@ -32,10 +34,10 @@ def by_cholesky(cross: Floats, beta: Floats, dependent: Bools | None = None) -> 
     """The step from `beta`, or None where the columns are too nearly dependent for this method."""
     lengths = np.sqrt(cross.diagonal()[:-1])
     # An empty cell of an interaction is a column of zeros.
-    estimable = lengths > 0 if dependent is None else (lengths > 0) & ~dependent
+    estimable = lengths > _SHORTEST if dependent is None else (lengths > _SHORTEST) & ~dependent
     square, target, aliased = cross[:-1, :-1], cross[:-1, -1], None
     if np.count_nonzero(estimable) < len(estimable):
-        if not estimable.any():
+        if not estimable.any() or cross[:-1][lengths <= _SHORTEST].any():
             return None
         aliased = square[np.ix_(estimable, ~estimable)]
         square, lengths = square[np.ix_(estimable, estimable)], lengths[estimable]
@@ -54,7 +56,7 @@ def by_cholesky(cross: Floats, beta: Floats, dependent: Bools | None = None) -> 
 
 def by_qr(system: Floats, beta: Floats, tolerance: float, dependent: Bools | None = None) -> Step:
     """The step from `beta`. A column is aliased when the earlier ones leave less than `tolerance` of its length."""
-    lengths = np.linalg.norm(system[:, :-1], axis=0)
+    lengths = _lengths(system[:, :-1])
     estimable = np.ones(len(beta), dtype=bool)
     dependent = ~estimable if dependent is None else dependent.copy()
     rotation: Any = None
@@ -67,7 +69,7 @@ def by_qr(system: Floats, beta: Floats, tolerance: float, dependent: Bools | Non
             break
         # Its neighbours go with it while they too have nothing left, as all do once the rows run out.
         first, later = int(weak[0]), kept[weak[0] :]
-        left = np.linalg.norm(reduced[first:, first : len(kept)], axis=0)
+        left = _lengths(reduced[first:, first : len(kept)])
         goes = (left <= tolerance * lengths[later]) | dependent[later]
         count = max(int(np.append(goes, False).argmin()), 1)
         estimable[later[:count]] = False
@@ -87,6 +89,12 @@ def by_qr(system: Floats, beta: Floats, tolerance: float, dependent: Bools | Non
     target = target + aliased @ beta[~estimable]
     move = solve_triangular(triangle, target, check_finite=False)
     return _without_aliased(beta, move, estimable, triangle, float(target @ target), aliased, dependent)
+
+
+def _lengths(columns: Floats) -> Floats:
+    """Scaled first, so that the squares of very large or small numbers stay in range."""
+    largest = np.abs(columns).max(axis=0, initial=_SHORTEST**2)
+    return np.asarray(largest * np.linalg.norm(columns / largest, axis=0))
 
 
 def _without_aliased(

@@ -87,7 +87,8 @@ def fit_statsmodels(problem: Problem, control: Control, reference: Solution) -> 
         iterations=results.fit_history["iteration"],
         converged=bool(results.converged),
     )
-    return found if _agree(found, reference, len(problem.y), problem.family) else None
+    with np.errstate(all="ignore"):
+        return found if _agree(found, reference, len(problem.y), problem.family) else None
 
 
 def _agree(found: Solution, reference: Solution, rows: int, family: Family) -> bool:

@@ -1,6 +1,10 @@
 """Learning a design from the training rows: levels, their order, and the checks on them."""
 
 from collections.abc import Mapping, Sequence
+from itertools import compress
+
+import numpy as np
+import pandas as pd
 
 from pystats.base.collation import sort_text
 from pystats.base.hints import listing
@@ -14,6 +18,7 @@ _NUMERIC = Variable("numeric")
 _LOGICAL = Variable("logical", ("FALSE", "TRUE"))
 # Text caught by a dot is taken for an ID when nearly every one of this many rows has its own value.
 _ID_ROWS, _ID_SHARE = 20, 0.95
+_FEW_LEVELS = 10
 
 
 def learn_design(
@@ -46,6 +51,17 @@ def learn_design(
     return design, tuple(encoded)
 
 
+def _warn_if_spoiled(label: str, levels: list[str]) -> None:
+    """One stray word makes any reader take a column of numbers for text, and R then fits another model."""
+    if len(levels) > _FEW_LEVELS:
+        is_word = pd.isna(pd.to_numeric(np.array(levels, dtype=object), errors="coerce"))
+        if 0 < is_word.sum() <= len(levels) / _FEW_LEVELS:
+            warn(
+                f"{label} is text, so it is fitted as a factor of {len(levels):,} levels, but all are numbers "
+                f"except {listing(compress(levels, is_word))}. Convert it with pd.to_numeric, or write factor({label})."
+            )
+
+
 def _levels(terms: Terms, place: int, value: Factor, rows: int) -> list[str]:
     levels, label, node = value.seen(), terms.variable_labels[place], terms.variables[place]
     if place and len(levels) < 2:
@@ -64,6 +80,7 @@ def _levels(terms: Terms, place: int, value: Factor, rows: int) -> list[str]:
     if len(levels) > MAX_COLUMNS:
         return levels  # The design refuses these at once; sorting them first would take long.
     if value.kind == "text":
+        _warn_if_spoiled(label, levels)
         return sort_text(levels)
     from_pandas = isinstance(node, Name) and all(isinstance(level, str) for level in value.originals or ())
     if from_pandas and list(value.levels) == sorted(value.levels) and (wanted := sort_text(levels)) != levels:

@@ -62,6 +62,7 @@ def augment(
     """
     model = as_fit(fit, "augment")
     newdata = None if newdata is None else as_frame(newdata, "newdata")
+    table = _training_rows(model, data) if newdata is None else newdata
     found = model.predict(newdata, type_predict, se_fit, interval, conf_level)
     names = {"fit": ".fitted", "lwr": ".lower", "upr": ".upper", "se_fit": ".se.fit"}
     columns = found.items() if isinstance(found, pd.DataFrame) else [("fit", found)]
@@ -72,7 +73,7 @@ def augment(
             added[".resid"] = (
                 numbers(Evaluator(newdata, model.request.options.env).column(response)) - added[".fitted"]
             )
-        return newdata.assign(**added)
+        return table.assign(**added)
     hat = leverages(model)
     measures = {
         ".resid": model.residual_values("response" if model.is_lm else type_residuals),
@@ -82,7 +83,7 @@ def augment(
         ".std.resid": standardised(model, hat, type_residuals),
     }
     added |= {name: model.by_row(values).to_numpy() for name, values in measures.items()}
-    return _training_rows(model, data).assign(**added)
+    return table.assign(**added)
 
 
 def _training_rows(fit: Fit, data: Any) -> pd.DataFrame:
