@@ -308,6 +308,15 @@ def test_dependent_and_nearly_dependent_columns_in_a_large_table(right):
     ps.compare(f"count ~ {right}", data, "poisson", weights="w", newdata=data).assert_ok()
 
 
+def test_a_column_hidden_only_by_extreme_starting_weights_comes_back():
+    data = {"y": [1e15, 2e15, 1, 2, 3, 5], "x": [1, 1, 2, 3, 1, 2]}
+    assert [ps.glm("y ~ x", data, "Gamma", engine=engine).rank for engine in ("fast", "r")] == [2, 2]
+
+
+def test_a_count_is_fractional_where_r_says_so():
+    assert agreeing("I(count * (1 + 1e-08)) ~ x", "poisson").aic == np.inf
+
+
 def test_more_columns_than_rows():
     fit = ps.lm("amount ~ (x + u + year + w + count)^3", DATA.head(12))
     theirs = ps.lm("amount ~ (x + u + year + w + count)^3", DATA.head(12), engine="r")

@@ -5,8 +5,8 @@ from functools import partial
 import numpy as np
 from scipy.linalg.lapack import dpstrf
 
-from pystats.base.arrays import Bools, Floats
-from pystats.engines.least_squares import ROUNDING_ONLY, by_qr
+from pystats.base.arrays import Bools, Floats, Ints
+from pystats.engines.least_squares import ROUNDING_ONLY, Step, by_qr
 from pystats.engines.problem import Problem, Table
 from pystats.engines.sweep import triangle_of
 
@@ -17,6 +17,8 @@ _SUSPECT = 1e-6
 def exactly_dependent(table: Table, cross: Floats) -> Bools | None:
     """The columns that earlier ones determine; None if there are none, or if the rows do not bear one out."""
     lengths = np.sqrt(cross.diagonal()[:-1])
+    if cross[:-1][lengths == 0].any():  # A square has underflowed.
+        return None
     scale = np.where(lengths > 0, lengths, 1.0)
     upper, order, rank, _ = dpstrf(cross[:-1, :-1] / (scale[:, None] * scale), tol=_SUSPECT**2)
     root = np.zeros((len(cross), len(cross)), order="F")
@@ -29,10 +31,25 @@ def exactly_dependent(table: Table, cross: Floats) -> Bools | None:
     # Dummies and copies depend on each other through whole numbers, which rounding has only blurred.
     whole = np.round(mixes)
     mixes = np.where(np.abs(mixes - whole) * scale[:, None] < _SUSPECT * scale[aliased], whole, mixes)
-    tested = cross[:-1][aliased].any(axis=1)
-    own = np.eye(len(scale))[:, aliased]
-    left, size = table.total(partial(_squared_lengths, mixes=np.stack([mixes.T[tested], own.T[tested]])))
-    return aliased if (left < ROUNDING_ONLY**2 * size).all() else None
+    tested = lengths[aliased] > 0
+    return (
+        aliased if _vanish(table, mixes[:, tested], np.flatnonzero(aliased)[tested], ROUNDING_ONLY) else None
+    )
+
+
+def lasting_dependence(table: Table, step: Step) -> Bools | None:
+    """The step's dependent columns, unless it was only one iteration's extreme weights that made them so."""
+    if step.dependent is None or step.null_space is None or not step.dependent.any():
+        return None
+    mixes = step.null_space[:, step.dependent[~step.estimable]]
+    return step.dependent if _vanish(table, mixes, np.flatnonzero(step.dependent), _SUSPECT) else None
+
+
+def _vanish(table: Table, mixes: Floats, columns: Ints, share: float) -> bool:
+    """Whether, under the prior weights, each mix has at most this share of its own column's length."""
+    own = np.eye(len(mixes))[columns]
+    left, size = table.total(partial(_squared_lengths, mixes=np.stack([mixes.T, own])))
+    return bool((left <= share**2 * size).all())
 
 
 def _squared_lengths(block: Problem, mixes: Floats) -> Floats:

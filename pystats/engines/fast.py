@@ -7,7 +7,7 @@ import numpy as np
 
 from pystats.base.arrays import Bools, Floats
 from pystats.base.progress import progress
-from pystats.engines.dependence import exactly_dependent
+from pystats.engines.dependence import exactly_dependent, lasting_dependence
 from pystats.engines.least_squares import Step, by_cholesky, by_qr
 from pystats.engines.problem import Control, Solution, Table
 from pystats.engines.sweep import Method, Sweep, sweep
@@ -118,9 +118,9 @@ class _Scorer:
                     f"(R stops with \"NA/NaN/Inf in 'x'\"). {_TRY_START}"
                 )
             found = by_qr(system, base, self.control.tolerance, self.dependent)
-            if self.dependent is None and found.dependent is not None and found.dependent.any():
+            if self.dependent is None and (lasting := lasting_dependence(self.table, found)) is not None:
                 # Without these columns Cholesky may do. Weights near zero could also hide them from a later QR.
-                self.method, self.dependent = "cholesky", found.dependent
+                self.method, self.dependent = "cholesky", lasting
             return found
         if finite and (step := by_cholesky(system, base, self.dependent)):
             return step

@@ -153,7 +153,7 @@ class InverseGaussian(Distribution):
 
 def is_fractional(counts: Floats) -> Any:
     """Where R's `dpois` would call a count non-integer."""
-    return np.abs(counts - np.round(counts)) > 1e-7 * np.maximum(counts, 1)
+    return np.abs(counts - np.round(counts)) > 1e-9 * np.maximum(counts, 1)
 
 
 BY_VARIANCE = {
