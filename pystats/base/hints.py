@@ -25,3 +25,9 @@ def choice(argument: str, value: object, allowed: Collection[str]) -> str:
     if not isinstance(value, str) or value not in allowed:
         raise ArgumentError(f"{argument} must be one of {listing(allowed, 20)}, not {value!r}.")
     return value
+
+
+def check_level(level: object) -> None:
+    """For the confidence level of an interval."""
+    if not isinstance(level, float) or not 0 < level < 1:
+        raise ArgumentError(f"level must lie between 0 and 1, such as 0.95, not {level!r}.")

@@ -37,6 +37,10 @@ class Family(Printout):
     def is_binomial(self) -> bool:
         return self.family in ("binomial", "quasibinomial")
 
+    @property
+    def is_least_squares(self) -> bool:
+        return self.family == "gaussian" and self.link == "identity"
+
     def start(self, y: Floats, trials: Floats | float) -> Any:
         """The means from which R starts."""
         if self.family != "quasi" or isinstance(self.distribution, Gaussian):

@@ -14,7 +14,7 @@ from pystats.errors import DataError
 from pystats.formula.bases import orthogonal_polynomials, orthogonal_recurrence
 from pystats.formula.matrix import Indicators, ModelMatrix, Product
 from pystats.formula.terms import MAX_COLUMNS, Terms
-from pystats.formula.values import Factor, Matrix, Value, numbers
+from pystats.formula.values import Matrix, Value, level_codes, numbers
 
 _MOST_ORDERED_LEVELS = 95
 # Dummies are held as codes from this many columns and cells on; below it, writing them out is quicker.
@@ -154,10 +154,6 @@ def _first_fastest(choices: Sequence[Sequence[Any]]) -> list[tuple[Any, ...]]:
     return [mix[::-1] for mix in product(*choices[::-1])]
 
 
-def _codes(value: Value) -> Ints:
-    return value.codes if isinstance(value, Factor) else numbers(value).astype(np.int8)
-
-
 def _vectors(value: Value) -> list[Floats]:
     return list(value.values) if isinstance(value, Matrix) else [numbers(value)]
 
@@ -168,7 +164,7 @@ def _products(members: list[_Member]) -> list[Product]:
         if variable.kind == "numeric":
             choices.append(_vectors(value))
         else:
-            codes = _codes(value)
+            codes = level_codes(value)
             choices.append([(codes, table) for table in variable.coding(contrasts)])
     return [
         Product(
@@ -191,7 +187,7 @@ def _indicators(members: list[_Member], start: int, width: int) -> list[Indicato
             choices.append(list(enumerate(_vectors(value))))
             continue
         choices.append([(slice(None), None)])
-        columns = _codes(value).astype(np.intp) - contrasts
+        columns = level_codes(value).astype(np.intp) - contrasts
         left_out |= columns < 0
         cells += columns * stride
         stride *= size

@@ -58,6 +58,17 @@ class CompleteRows:
     def __len__(self) -> int:
         return len(self.values[0])
 
+    def are_at(self, positions: Any) -> bool:
+        """Whether these are the same rows; None stands for all, as in `kept`."""
+        return np.array_equal(np.asarray(self.kept), np.asarray(positions))
+
+    def padded(self, result: Any, index: pd.Index) -> Any:
+        """A result for these rows under the data's index, with the incomplete rows put back as missing."""
+        if self.kept is None:
+            return result.set_axis(index)
+        every = np.union1d(self.kept, self.omitted)
+        return result.set_axis(self.kept).reindex(every).set_axis(index[every])
+
 
 @dataclass(frozen=True, eq=False)
 class ModelFrame:

@@ -63,11 +63,6 @@ class ModelMatrix:
     is_block: bool = False
     """Whether this is a slice of a larger matrix, whose blocks together would be too large to keep."""
 
-    @staticmethod
-    def from_array(array: Floats) -> "ModelMatrix":
-        products = tuple(Product((column,)) for column in np.ascontiguousarray(array.T))
-        return ModelMatrix(len(array), len(products), products, np.arange(len(products)))
-
     def take(self, rows: Rows) -> "ModelMatrix":
         """Some rows, by slice, positions or mask. A slice copies nothing."""
         count = len(np.empty((self.rows, 0))[rows])
@@ -152,3 +147,7 @@ class ModelMatrix:
         count = max(round(self.rows / size), 1)
         edges = [self.rows * place // count for place in range(count + 1)]
         return [slice(edges[place], edges[place + 1]) for place in range(count)]
+
+    def blocks(self, written_out: bool = False) -> list["ModelMatrix"]:
+        slices = self.slices(written_out)
+        return [self.take(rows) for rows in slices] if len(slices) > 1 else [self]

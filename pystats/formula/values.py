@@ -125,6 +125,11 @@ def numbers(value: Value | None) -> Floats:
     raise ValueProblem("it needs one column of numbers")
 
 
+def level_codes(value: Value) -> Ints:
+    """Each row's level, for a factor or a logical with no missing value."""
+    return value.codes if isinstance(value, Factor) else numbers(value).astype(np.int8)
+
+
 def scalar(value: Value | float, argument: str) -> float:
     """An argument that must be one number."""
     if isinstance(value, float | int):

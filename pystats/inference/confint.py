@@ -9,7 +9,7 @@ import pandas as pd
 from scipy import special
 
 from pystats.base.arrays import Floats
-from pystats.base.hints import nearest
+from pystats.base.hints import check_level, nearest
 from pystats.base.numbers import format_numbers
 from pystats.base.progress import progress
 from pystats.engines.fast import fisher_scoring
@@ -23,8 +23,7 @@ _STEPS_TO_THE_END, _MOST_STEPS = 5, 9
 
 
 def tails_of(level: Any) -> Floats:
-    if not isinstance(level, float) or not 0 < level < 1:
-        raise ArgumentError(f"level must lie between 0 and 1, such as 0.95, not {level!r}.")
+    check_level(level)
     return np.array([(1 - level) / 2, (1 + level) / 2])
 
 
@@ -105,7 +104,6 @@ def _walk(fit: Fit, place: int, reach: float) -> list[tuple[float, float]]:
     others = solution.estimable & (np.arange(len(solution.estimable)) != place)
     column = problem.matrix.select([place]).to_array()[:, 0]
     rest, control = problem.select(others), replace(fit.request.control, start=None)
-    quadratic = fit.family.family == "gaussian" and fit.family.link == "identity"
     stride = reach / _STEPS_TO_THE_END * error
     last, beta = problem, solution.beta
     # How the other coefficients move with each step, and how that changes: enough to guess the next fit.
@@ -114,7 +112,7 @@ def _walk(fit: Fit, place: int, reach: float) -> list[tuple[float, float]]:
     points: list[tuple[float, float]] = []
     for step in range(1, _MOST_STEPS + 1):
         value = estimate + step * stride
-        if quadratic:
+        if fit.family.is_least_squares:
             rise = ((value - estimate) / error) ** 2
         else:
             offset = column * value if problem.offset is None else column * value + problem.offset

@@ -62,8 +62,7 @@ class Refitter:
 
     def deviance(self, columns: Bools) -> tuple[float, int]:
         """The deviance and rank of the model with these columns."""
-        family = self.problem.family
-        if family.family == "gaussian" and family.link == "identity":
+        if self.problem.family.is_least_squares:
             system = triangle_of(self._compressed[:, np.append(columns, True)])
             step = by_qr(system, np.zeros(len(system) - 1), self.control.tolerance)
             return float(((system[:, -1] - system[:, :-1] @ step.beta) ** 2).sum()), len(step.triangle)

@@ -71,7 +71,7 @@ def additions(fit: Fit, labels: Sequence[str], test: str, k: float) -> Columns:
     new = scope_terms(terms, list(labels))
     wider = terms_of(update_formula(terms.formula, "~ . + " + " + ".join(f"({label})" for label in labels)))
     frame = model_frame(wider, fit.data, request.options)
-    if not np.array_equal(np.asarray(frame.rows.kept), np.asarray(fit.frame.rows.kept)):
+    if not frame.rows.are_at(fit.frame.rows.kept):
         warn(f"using the {len(frame.rows)}/{len(fit.frame.rows)} rows from a combined fit")
     order = list(term_sets(wider))
     own = {label: frame.design.assign == order.index(key) + 1 for key, label in zip(new, labels, strict=True)}

@@ -14,7 +14,7 @@ from pystats.engines.threads import quiet_blas
 from pystats.errors import ArgumentError
 from pystats.families import Family
 from pystats.models import statistics
-from pystats.models.model import Model, as_model
+from pystats.models.model import NEEDS_ROWS, Model, as_model
 from pystats.models.prediction import predict_glm
 
 _RESIDUALS = ("deviance", "pearson", "working", "response")
@@ -67,7 +67,8 @@ class Fit(Model):
     @property
     def problem(self) -> Problem:
         """The model matrix, response, weights and offset, from which to refit."""
-        assert self.frame and isinstance(self.table, Problem)
+        if not isinstance(self.table, Problem):
+            raise ArgumentError(NEEDS_ROWS)
         return self.table
 
     @property
@@ -117,8 +118,8 @@ class Fit(Model):
             return 1.0
         if self.df_residual <= 0:
             return np.nan
-        least_squares = self.family.family == "gaussian" and self.family.link == "identity"
-        return (self.deviance if least_squares else self._figures.pearson) / self.df_residual
+        squares = self.deviance if self.family.is_least_squares else self._figures.pearson
+        return squares / self.df_residual
 
     @cached_property
     def covariance(self) -> Floats:

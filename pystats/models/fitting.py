@@ -3,8 +3,6 @@
 from dataclasses import replace
 from typing import Any
 
-import numpy as np
-
 from pystats.base.frames import is_dask
 from pystats.base.hints import listing
 from pystats.engines.native import solve_natively
@@ -83,8 +81,7 @@ def fit_from_r(request: Request, frame: ModelFrame, problem: Problem, found: dic
     """R's numbers in a fit of ours, which is sound only if R used the same rows and columns."""
     from pystats.engines.r import as_solution
 
-    same_rows = np.array_equal(np.asarray(found["rows"]), np.asarray(frame.rows.kept))
-    if not same_rows or list(found["names"]) != frame.design.names:
+    if not frame.rows.are_at(found["rows"]) or list(found["names"]) != frame.design.names:
         raise FitError(
             "R used other rows or columns than pystats did. Run ps.compare to see where the two part."
         )

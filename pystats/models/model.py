@@ -13,6 +13,11 @@ from pystats.formula.design import Design
 from pystats.formula.frame import ModelFrame
 from pystats.formula.parser import parse_formula
 
+NEEDS_ROWS = (
+    "This needs the training rows in memory, and this model does not hold them. "
+    "Pass newdata to predict, or fit on a pandas frame."
+)
+
 
 @dataclass(frozen=True, eq=False, repr=False)
 class Model(Printout):
@@ -32,10 +37,7 @@ class Model(Printout):
     @property
     def frame(self) -> ModelFrame:
         if self.training_frame is None:
-            raise ArgumentError(
-                "This needs the training rows in memory, and this model does not hold them. "
-                "Pass newdata to predict, or fit on a pandas frame."
-            )
+            raise ArgumentError(NEEDS_ROWS)
         return self.training_frame
 
     @property
@@ -52,10 +54,9 @@ class Model(Printout):
         """
         frame = self.frame
         table = (pd.DataFrame if np.ndim(values) == 2 else pd.Series)(values, **labels)
-        if self.request.options.na_action != "exclude" or frame.rows.kept is None:
-            return table.set_axis(frame.index)
-        every = np.union1d(frame.rows.kept, frame.rows.omitted)
-        return table.set_axis(frame.rows.kept).reindex(every).set_axis(frame.data_index[every])
+        if self.request.options.na_action == "exclude":
+            return frame.rows.padded(table, frame.data_index)
+        return table.set_axis(frame.index)
 
     def predict(self, *args: Any, **kwargs: Any) -> Any:
         raise NotImplementedError

@@ -13,10 +13,7 @@ from pystats.models.multinom_fit import Multinom
 def estimates_from_r(ours: Multinom) -> tuple[Estimates, bytes]:
     """R's estimates and its model, which are sound here only if R used our rows and columns."""
     found = fit_in_r(ours.request)
-    rows, our_rows = (
-        np.asarray([] if kept is None else kept) for kept in (found["rows"], ours.frame.rows.kept)
-    )
-    if not np.array_equal(rows, our_rows) or len(found["names"]) != len(ours.coefficient_names):
+    if not ours.frame.rows.are_at(found["rows"]) or len(found["names"]) != len(ours.coefficient_names):
         raise FitError(
             "R used other rows or columns than pystats did, as nnet does when a predictor has an unused "
             "level. Drop unused levels with ps.factor, or run ps.compare to see where the two part."

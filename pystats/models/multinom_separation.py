@@ -10,7 +10,7 @@ from pystats.base.arrays import Floats
 from pystats.base.hints import listing
 from pystats.engines.threads import sum_over
 from pystats.errors import SeparationWarning, warn
-from pystats.formula.values import Factor, numbers
+from pystats.formula.values import level_codes
 from pystats.models.multinom_fit import Multinom
 
 _STILL_MOVING = 0.01
@@ -60,7 +60,7 @@ def _empty_cells(fit: Multinom) -> list[str]:
         levels, value = fit.design.variables[member].levels, fit.frame.rows.values[member]
         if others or not levels:
             continue
-        codes = value.codes if isinstance(value, Factor) else numbers(value).astype(int)
+        codes = level_codes(value)
         cells = np.array([np.bincount(codes, row, len(levels)) for row in counts])
         for level, cell in zip(levels, cells.T, strict=True):
             if cell.any() and not cell.all():

@@ -146,10 +146,6 @@ def _predict(part: pd.DataFrame, fit: Fit, predict: Callable[..., Any], training
     if training and len(part):
         rows = complete_rows(fit.design.terms, part, fit.request.options, partial=True)
         if rows.kept is not None:
-            padded = fit.request.options.na_action == "exclude"
             found = predict(fit, part.iloc[rows.kept], partial_data=True)
-            if not padded:
-                return found
-            every = np.union1d(rows.kept, rows.omitted)
-            return found.set_axis(rows.kept).reindex(every).set_axis(part.index[every])
+            return rows.padded(found, part.index) if fit.request.options.na_action == "exclude" else found
     return predict(fit, part, partial_data=True)

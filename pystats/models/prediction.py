@@ -8,7 +8,7 @@ import pandas as pd
 
 from pystats.base.arrays import Floats
 from pystats.base.frames import as_frame, is_dask
-from pystats.base.hints import choice
+from pystats.base.hints import check_level, choice
 from pystats.base.provenance import mark_classes, mark_link_scale
 from pystats.engines.threads import join_over
 from pystats.errors import ArgumentError, warn
@@ -32,8 +32,7 @@ def predict_glm(
     scale = choice("type", allowed[0] if type is None else type, allowed)
     if choice("interval", interval, ("none", "confidence", "prediction")) != "none" and not fit.is_lm:
         raise ArgumentError("R gives intervals only for lm. For a glm, use se_fit=True on the link scale.")
-    if not isinstance(level, float) or not 0 < level < 1:
-        raise ArgumentError(f"level must lie between 0 and 1, such as 0.95, not {level!r}.")
+    check_level(level)
     with_errors = se_fit or interval != "none"
     if is_dask(newdata) or (newdata is None and is_dask(fit.request.data)):
         from pystats.models.partitioned import predict_partitions
@@ -66,11 +65,6 @@ def predict_glm(
     return result
 
 
-def _blocks(matrix: ModelMatrix, written_out: bool = False) -> list[ModelMatrix]:
-    slices = matrix.slices(written_out)
-    return [matrix.take(rows) for rows in slices] if len(slices) > 1 else [matrix]
-
-
 def _predict_new(
     fit: "Fit", newdata: pd.DataFrame, rows: NewRows, scale: str, with_errors: bool
 ) -> dict[str, Floats]:
@@ -84,7 +78,7 @@ def _predict_new(
         _warn_if_not_estimable(fit, matrix)
         # As in R, a value missing only in an aliased column does not matter.
         matrix, beta = matrix.select(solution.estimable), beta[solution.estimable]
-    eta = join_over(_blocks(matrix), lambda block: block.times(beta))
+    eta = join_over(matrix.blocks(), lambda block: block.times(beta))
     errors = _errors(fit, rows.matrix) if with_errors else None
     if rows.offset is not None:
         eta += rows.offset
@@ -104,7 +98,7 @@ def unscaled_variances(fit: "Fit", matrix: ModelMatrix) -> Floats:
         return np.einsum("ij,ij->i", rotated, rotated)
 
     lengths: Floats = join_over(
-        _blocks(matrix.select(fit.solution.estimable), written_out=True), squared_lengths
+        matrix.select(fit.solution.estimable).blocks(written_out=True), squared_lengths
     )
     return lengths
 
@@ -129,7 +123,7 @@ def count_doubtful(null_space: Floats, matrix: ModelMatrix) -> int:
         x = block.to_array()
         return np.linalg.norm(x @ basis, axis=1) > 1e-6 * np.linalg.norm(x, axis=1)
 
-    return int(join_over(_blocks(matrix, written_out=True), doubtful).sum())
+    return int(join_over(matrix.blocks(written_out=True), doubtful).sum())
 
 
 def _warn_if_not_estimable(fit: "Fit", matrix: ModelMatrix) -> None:

@@ -14,7 +14,8 @@ from pystats.base.hints import listing
 from pystats.engines.fast import newton_step
 from pystats.engines.problem import Problem
 from pystats.errors import FitError, SeparationWarning, warn
-from pystats.formula.values import Factor, numbers
+from pystats.families import Family
+from pystats.formula.values import level_codes
 from pystats.models.fit import Fit
 
 _UNBOUNDED_LINKS = ("logit", "probit", "cauchit", "cloglog")
@@ -33,6 +34,12 @@ class Separation:
     message: str
 
 
+def limit_reached(family: Family) -> str:
+    """R's own warning."""
+    limit = "probabilities numerically 0 or 1" if family.is_binomial else "rates numerically 0"
+    return f"glm.fit: fitted {limit} occurred"
+
+
 def warn_of_separation(fit: Fit) -> None:
     if found := find_separation(fit):
         warn(found.message, SeparationWarning)
@@ -40,8 +47,7 @@ def warn_of_separation(fit: Fit) -> None:
 
 def find_separation(fit: Fit) -> Separation | None:
     solution, family = fit.solution, fit.family
-    limit = "probabilities numerically 0 or 1" if family.is_binomial else "rates numerically 0"
-    r_warning = f"glm.fit: fitted {limit} occurred. " if solution.reaches_limit else ""
+    r_warning = f"{limit_reached(family)}. " if solution.reaches_limit else ""
     counts = family.distribution.variance_name in ("mu", "mu(1-mu)")
     possible = counts and family.link in (*_UNBOUNDED_LINKS, "log") and solution.rank
     if possible and (solution.reaches_limit or not solution.settled):
@@ -113,7 +119,7 @@ def _pure_levels(fit: Fit, place: int, sides: Ints, counted: Bools) -> str | Non
     if any(variable.kind == "numeric" for variable in variables):
         return None
     values = [fit.frame.rows.values[member] for member in members]
-    codes = [value.codes if isinstance(value, Factor) else numbers(value).astype(int) for value in values]
+    codes = [level_codes(value) for value in values]
     shape = [len(variable.levels) for variable in variables]
     cells = np.ravel_multi_index(codes, shape)[counted]
     sizes, sums = np.bincount(cells), np.bincount(cells, sides[counted])

@@ -6,7 +6,6 @@ from dataclasses import replace
 from functools import partial
 from typing import Any
 
-import numpy as np
 import pandas as pd
 
 from pystats.base.frames import as_frame, is_dask
@@ -111,9 +110,8 @@ def _first_fit(
 def _predicting(side: Side, fit: Model, newdata: pd.DataFrame | None) -> Side:
     if newdata is None:
         return side
-    if isinstance(fit, Fit):
-        return replace(side, predictions=fit.predict(newdata, type="response").to_numpy())
-    return replace(side, predictions=by_class(np.asarray(fit.predict(newdata, type="probs"), dtype=float)))
+    scale = "response" if isinstance(fit, Fit) else "probs"
+    return replace(side, predictions=fit.predict(newdata, type=scale).to_numpy())
 
 
 def _referee(ours: Model, newdata: pd.DataFrame | None, fits: dict[str, Model]) -> Side:

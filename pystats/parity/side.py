@@ -8,7 +8,6 @@ import numpy as np
 
 from pystats.base.arrays import Floats, Ints
 from pystats.formula.syntax import Name, deparse
-from pystats.models.fit import Fit
 
 _FIGURES = {
     "deviance": "Residual deviance",
@@ -51,9 +50,6 @@ def native_side(fit: Any) -> Side:
             levels[label if place else ""] = list(variable.levels)
     covariance = fit.vcov()
     rows = np.arange(len(frame.data_index)) if frame.rows.kept is None else frame.rows.kept
-    fitted = (
-        fit.mu if isinstance(fit, Fit) else _rows_used(np.asarray(fit.predict(type="probs"), dtype=float))
-    )
     return Side(
         fit.engine,
         rows,
@@ -63,12 +59,8 @@ def native_side(fit: Any) -> Side:
         np.ravel(fit.coefficients),
         np.sqrt(np.diag(covariance)),
         {_FIGURES[field]: float(getattr(fit, field)) for field in _FIGURES_OF[fit.request.function]},
-        by_class(fitted) if not isinstance(fit, Fit) else fitted,
+        fit.mu,
     )
-
-
-def _rows_used(values: Floats) -> Floats:
-    return values[~np.isnan(values.reshape(len(values), -1)).any(axis=1)]
 
 
 def by_class(probabilities: Floats) -> Floats:

@@ -13,6 +13,7 @@ from pystats.errors import ConvergenceWarning, SeparationWarning, warn
 from pystats.families import Family
 from pystats.formula.matrix import ModelMatrix
 from pystats.formula.values import Factor
+from pystats.models.separation import limit_reached
 
 
 @contextmanager
@@ -27,8 +28,7 @@ def warn_of_troubles(solution: Solution, family: Family) -> None:
     for trouble in solution.troubles:
         warn(trouble, ConvergenceWarning)
     if solution.reaches_limit:
-        limit = "probabilities numerically 0 or 1" if family.is_binomial else "rates numerically 0"
-        warn(f"glm.fit: fitted {limit} occurred", SeparationWarning)
+        warn(limit_reached(family), SeparationWarning)
 
 
 def keeps_levels(factors: list[Factor], rows: Ints) -> bool:
@@ -37,8 +37,7 @@ def keeps_levels(factors: list[Factor], rows: Ints) -> bool:
 
 
 def means_of(matrix: ModelMatrix, offset: Floats | None, beta: Floats, family: Family) -> Floats:
-    slices = matrix.slices()
-    eta = join_over(slices, lambda rows: (matrix.take(rows) if len(slices) > 1 else matrix).times(beta))
+    eta = join_over(matrix.blocks(), lambda block: block.times(beta))
     with np.errstate(all="ignore"):
         means: Floats = family.link_function.inverse(eta if offset is None else eta + offset)[0]
     return means

@@ -36,7 +36,7 @@ class Deletions:
 
 def deletions_of(refits: Refits) -> Deletions | None:
     fit = refits.fit
-    if (fit.family.family, fit.family.link) != ("gaussian", "identity") or not refits.reusable:
+    if not (fit.family.is_least_squares and refits.reusable):
         return None
     problem, solution = fit.problem, fit.solution
     rotated = problem.matrix.select(solution.estimable).to_array() @ solution.root
