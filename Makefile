@@ -3,7 +3,7 @@ BIN := .venv/bin
 # The R packages that the parity tests compare with.
 ORACLES := rsample caTools caret e1071 yardstick pROC boot nnet MASS ISLR car broom parsnip tune dplyr knitr
 
-.PHONY: demo test lint r
+.PHONY: demo test test-lowest lint r
 
 demo: .venv/installed
 	$(BIN)/pystats install-r
@@ -11,6 +11,9 @@ demo: .venv/installed
 
 test: lint r
 	$(BIN)/pytest -n 2 --dist loadfile
+
+test-lowest: .venv-lowest/installed
+	.venv-lowest/bin/pytest -n 2 --dist loadfile tests
 
 lint: .venv/installed
 	$(BIN)/ruff check .
@@ -24,4 +27,11 @@ r: .venv/installed
 .venv/installed: pyproject.toml
 	$(PYTHON) -m venv .venv
 	$(BIN)/python -m pip install --quiet --editable ".[dev]"
+	touch $@
+
+# Each "name>=version" in pyproject.toml becomes the constraint name==version.
+.venv-lowest/installed: pyproject.toml
+	$(PYTHON) -m venv --clear .venv-lowest
+	grep -oE '"[a-z][^" ]*>=[0-9.]+"' $< | sed -E 's/"|\[.*\]//g; s/>=/==/' > .venv-lowest/floors.txt
+	.venv-lowest/bin/python -m pip install --quiet --constraint .venv-lowest/floors.txt --editable ".[test]"
 	touch $@
