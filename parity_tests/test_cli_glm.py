@@ -21,6 +21,7 @@ def cars(tmp_path, monkeypatch):
           `miles per gallon` = replace(mpg, 3, NA), size = ifelse(carb > 2, "Large", "small"),
           gears = ifelse(am == 1, "Yes", "no"), check.names = FALSE))
         write.csv(cars, file.path(folder, "cars.csv"), row.names = FALSE)
+        save(cars, file = file.path(folder, "cars.RData"))
         saveRDS(cars, file.path(folder, "cars.rds"))""",
         folder=str(tmp_path),
     )
@@ -31,7 +32,7 @@ def glm(name, *arguments):
     return CliRunner().invoke(app, ["glm", name, FORMULA, "--family", "binomial", *arguments])
 
 
-@pytest.mark.parametrize("name", ["cars.csv", "cars.rds"])
+@pytest.mark.parametrize("name", ["cars.csv", "cars.rds", "cars.RData"])
 def test_the_split_fit_and_predictions_are_rs(cars, name):
     outcome = glm(name, "--prop", "0.7", "--seed", "4", "--json", "--compare", "--predictions", "out.csv")
     assert outcome.exit_code == 0, outcome.output
@@ -52,6 +53,17 @@ def test_the_split_fit_and_predictions_are_rs(cars, name):
     assert data["deviance"] == pytest.approx(expected["deviance"], rel=1e-9)
     assert written["row"].tolist() == list(expected["rows"])
     assert written["probability"].tolist() == pytest.approx(list(expected["p"]), rel=1e-7, nan_ok=True)
+
+
+def test_the_first_class_as_positive_still_agrees_with_r(cars):
+    data = json.loads(glm("cars.csv", "--positive", "no", "--cutoff", "0.8", "--json", "--compare").stdout)
+    found = rbridge.run(
+        """fit <- glm(gears == "no" ~ miles.per.gallon + size, binomial, read.csv(path))
+        mean(fitted(fit)[fit$y == 1] > 0.8)""",
+        path=str(cars / "cars.csv"),
+    )
+    assert data["compare"]["ok"]
+    assert data["error_matrix"]["sensitivity"] == pytest.approx(found)
 
 
 def test_a_mismatch_is_exit_status_1_and_is_in_the_report(cars, monkeypatch):

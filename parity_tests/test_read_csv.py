@@ -82,6 +82,15 @@ def test_types_and_missing_values(cells, tmp_path):
         ("a  b\n 1 'x y'\n2\tz \n", "sep = '', quote = \"'\"", {"sep": "", "quote": "'"}),
         ("t\n\na,b\n1,2\n3,4\n5,6\n", "skip = 2, nrows = 2", {"skip": 2, "nrows": 2}),
         ("a,b,c\n1,2,x\n3\n", "", {"fill": True}),
+        ("  a   b  c\n  1 2.5  x\n 10   3 yy\n", "sep = ''", {}),
+        ("age,job,n\n25, Private, 226802\n38, Local-gov, 89814\n", "strip.white = TRUE", {}),
+        ("25, Private, 226802\n38, ?, 89814\n", "header = FALSE, strip.white = TRUE", {"header": False}),
+        ("a,b\n1, x\n2,y \n", "", {"strip_white": False}),
+        (
+            "a,b\n1, x\n ?, ?\n",
+            "na.strings = ' ?', strip.white = FALSE",
+            {"na_strings": " ?", "strip_white": False},
+        ),
         ('a,b\n# no\n1,"#"\n2,x# yes\n', "comment.char = '#'", {"comment_char": "#"}),
         ('a,b\n1, x \n2, "y,z"\n3, NA\n', "strip.white = TRUE", {"strip_white": True}),
         (
@@ -102,6 +111,7 @@ def test_arguments(text, r_arguments, arguments, tmp_path):
     [
         ("write.csv(mtcars, path)", "row.names = 1", {"row_names": 1}),
         ("write.table(mtcars, path, sep = ',')", "", {}),
+        ("write.table(mtcars, path)", "sep = ''", {}),
         ("write.csv2(mtcars, path)", "sep = ';', dec = ',', row.names = 'X'", {"row_names": "X"}),
     ],
 )
@@ -109,6 +119,22 @@ def test_row_names(writer, r_arguments, arguments, tmp_path):
     rbridge.run(writer, path=str(tmp_path / "t.csv"))
     ours, theirs = assert_as_in_r(tmp_path / "t.csv", r_arguments, **arguments)
     assert list(ours.index) == list(theirs.index)
+
+
+@pytest.mark.parametrize(
+    ("content", "r_arguments", "warning"),
+    [
+        (b"a,b,c\n1,2,x\n3\n4,5\n6,7,y\n", "", "2 rows have fewer cells than the header, from line 3"),
+        (b"a;b;c;d\n1;2;x;4\n3\n4\n5\n6;7\n8\n", "sep = ';'", "5 rows have fewer cells"),
+        (b"a,b\n1,2.5\n?,.\n3,NULL\n", "na.strings = c('?', '.', 'NULL')", "taken as missing"),
+        ("a,b\n1,café – €\n".encode("cp1252"), "fileEncoding = 'cp1252'", "windows-1252"),
+        ("a,b\n1,Łódź\n".encode("utf-16"), "fileEncoding = 'UTF-16'", "utf-16"),
+    ],
+)
+def test_what_r_reads_when_told_how(content, r_arguments, warning, tmp_path):
+    (tmp_path / "t.csv").write_bytes(content)
+    with pytest.warns(ps.PystatsWarning, match=warning):
+        assert_as_in_r(tmp_path / "t.csv", r_arguments)
 
 
 def test_numbers_agree_to_the_last_bit(tmp_path):
@@ -148,4 +174,4 @@ def test_any_clean_file(tmp_path_factory, data):
     writer.writerows(zip(range(count), *columns, strict=True))
     path = tmp_path_factory.getbasetemp() / "clean.csv"
     path.write_bytes(text.getvalue().encode())
-    assert_as_in_r(path)
+    assert_as_in_r(path, "strip.white = TRUE")

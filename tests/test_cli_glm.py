@@ -10,6 +10,7 @@ from dataclasses import dataclass
 import numpy as np
 import openpyxl
 import pandas as pd
+import pyreadstat
 import pytest
 
 import pystats as ps
@@ -135,8 +136,10 @@ def test_every_kind_of_file_gives_one_model(glm, shop):
         shop.rename(columns="{} ".format).to_excel(
             book, sheet_name="Data", index=False, startrow=2, startcol=1
         )
+    shop.to_csv("shop.dat", sep=" ", index=False, encoding="cp1252")
+    shop.rename(columns={"pay rate": "pay.rate"}).pipe(pyreadstat.write_sav, "shop.sav")
     expected = glm("shop.csv", *MODEL, "--json").estimates
-    for name in ("shop.TSV", "shop.txt", "shop.parquet", "shop.xlsx"):
+    for name in ("shop.dat", "shop.sav", "shop.TSV", "shop.txt", "shop.parquet", "shop.xlsx"):
         assert glm(name, *MODEL, "--json").estimates == pytest.approx(expected, rel=1e-12)
 
 
@@ -153,10 +156,9 @@ def changed(shop, column, change):
 @pytest.mark.parametrize(
     ("name", "write", "flags"),
     [
-        ("bad.csv", lambda shop: shop.to_csv("bad.csv", index=False, encoding="cp1252"), "--encoding cp1252"),
         (
             "bad.csv",
-            lambda shop: changed(shop, "pay rate", lambda x: x.map("${:,}".format)).to_csv("bad.csv"),
+            lambda shop: changed(shop, "pay rate", lambda x: x.map("{}%".format)).to_csv("bad.csv"),
             "--numeric pay.rate",
         ),
         (
@@ -166,7 +168,7 @@ def changed(shop, column, change):
             ),
             "--merge-spellings",
         ),
-        ("bad.csv", lambda shop: pd.concat([shop, shop[:1].assign(age="?")]).to_csv("bad.csv"), "--na '?'"),
+        ("bad.csv", lambda shop: pd.concat([shop, shop[:1].assign(age="-")]).to_csv("bad.csv"), "--na -"),
         (
             "bad.csv",
             lambda shop: pd.concat([shop, shop[:1].assign(town="Total")]).to_csv("bad.csv"),
@@ -193,9 +195,91 @@ def test_a_message_names_the_flag_that_cures_it(glm, shop, name, write, flags):
 
 
 def test_a_spoiled_column_matters_only_if_the_model_uses_it(glm, shop):
-    shop.assign(extra=["?", *range(79)]).to_csv("more.csv", index=False)
+    shop.assign(extra=["about 3", *range(79)]).to_csv("more.csv", index=False)
     assert glm("more.csv", "bought ~ . - extra", "--family", "binomial").err == ""
     assert "'extra' looks numeric" in glm("more.csv", "bought ~ .", "--family", "binomial").err
+
+
+def test_markers_are_named_only_in_columns_that_the_model_uses(glm, shop):
+    shop.assign(extra=["?", "?", *range(78)]).to_csv("more.csv", index=False)
+    assert glm("more.csv", *MODEL).err == ""
+    outcome = glm("more.csv", "age ~ extra", "--json")
+    assert outcome.data["nobs"] == 78
+    assert "'extra' holds '?' in 2 cells" in outcome.err
+
+
+@pytest.mark.parametrize(
+    "values", [["0", "1", "2", "3+"], ["b", "B", "a", "c"], [f"{k}%" for k in range(20)]]
+)
+def test_text_or_factor_says_that_values_are_classes(glm, shop, values):
+    shop.assign(x=np.resize(values, 80)).to_csv("more.csv", index=False)
+    assert "--text x" in glm("more.csv", "age ~ x").err
+    by_flag = glm("more.csv", "age ~ x", "--text", "x", "--json")
+    assert list(by_flag.data["coefficients"])[1:] == [f"x{level}" for level in ps.levels(values)[1:]]
+    assert glm("more.csv", "age ~ factor(x)", "--json").estimates == by_flag.estimates
+
+
+def test_a_file_without_a_header(glm, shop):
+    shop.to_csv("bare.csv", index=False, header=False)
+    assert "--no-header if it is data, or --header if" in glm("bare.csv", "V2 ~ V1").err
+    assert glm("bare.csv", "V2 ~ V1", "--no-header", "--json").data["nobs"] == 80
+
+
+@pytest.mark.parametrize("form", ["xlsx", "%Y-%m-%d", "%d/%m/%Y", "%m/%d/%Y", "%d.%m.%Y", "%d %b %Y"])
+def test_dates_count_days(glm, shop, form):
+    days = pd.date_range("2020-01-01", periods=80, freq="3D")
+    name = "days.xlsx" if form == "xlsx" else "days.csv"
+    if form == "xlsx":
+        shop.assign(day=days).to_excel(name, index=False)
+    else:
+        shop.assign(day=days.strftime(form)).to_csv(name, index=False)
+    outcome = glm(name, "age ~ day", "--json", "--predictions", "out.csv")
+    assert outcome.estimates == pytest.approx(np.polyfit(18262 + 3 * np.arange(80), shop["age"], 1)[::-1])
+    assert ("counted in days" in outcome.err) == (form != "xlsx")
+    assert pd.read_csv("out.csv")["day"][1] == "2020-01-04"
+
+
+def test_dates_that_may_be_day_first_or_month_first_are_refused(glm, shop):
+    shop.assign(day=[f"{k % 12 + 1}/{k // 12 + 1}/2020" for k in range(80)]).to_csv("days.csv", index=False)
+    outcome = glm("days.csv", "age ~ day")
+    assert outcome.status == 2
+    assert "line 3 holds '2/1/2020'" in outcome.err
+
+
+def test_the_rates_name_their_rows_and_class(glm, shop, tmp_path):
+    shop.assign(age=shop["age"].mask(shop.index < 7)).to_csv("gaps.csv", index=False)
+    outcome = glm("gaps.csv", *MODEL, "--report", "out.html")
+    page = (tmp_path / "out.html").read_text(encoding="utf-8")
+    for text in (outcome.out, page):
+        assert "On the 73 training rows with no missing value (of 80)" in text
+        assert "On the 80" not in text
+    assert "Sensitivity (finds yes)" in page and "Specificity (finds no)" in page
+
+
+def test_positive_turns_the_rates_and_not_the_fit(glm, tmp_path):
+    usual = glm("shop.csv", *MODEL, "--cutoff", "0.55", "--json", "--predictions", "yes.csv")
+    assert glm("shop.csv", *MODEL, "--cutoff", "0.55", "--json", "--positive", "yes").data == usual.data
+    flags = [*MODEL, "--positive", "no", "--cutoff", "0.45"]
+    turned = glm("shop.csv", *flags, "--json", "--predictions", "no.csv", "--report", "out.html")
+    ours, theirs = turned.data["error_matrix"], usual.data["error_matrix"]
+    assert (ours["positive"], turned.data["modelled_class"], turned.err) == ("no", "yes", "")
+    assert [ours[key] for key in ("tp", "fn", "fp", "tn")] == [
+        theirs[key] for key in ("tn", "fp", "fn", "tp")
+    ]
+    assert turned.estimates == usual.estimates
+    no, yes = pd.read_csv("no.csv"), pd.read_csv("yes.csv")
+    np.testing.assert_allclose(no["probability"], 1 - yes["probability"])
+    assert no["predicted"].equals(yes["predicted"])
+    for text in (glm("shop.csv", *flags).out, (tmp_path / "out.html").read_text(encoding="utf-8")):
+        assert "positive class: no" in text and "The coefficients are for class yes" in text
+
+
+def test_the_report_tells_an_odds_ratio_from_one(glm, shop, tmp_path):
+    shop.assign(age=shop["age"] * 10_000).to_csv("large.csv", index=False)
+    ratio = glm("large.csv", *MODEL, "--json", "--report", "out.html").data["odds_ratios"]["age"]
+    row = re.search(r'"row">age</th>(.*)</tr>', (tmp_path / "out.html").read_text(encoding="utf-8"))[1]
+    shown = [float(cell) - 1 for cell in re.findall("<td>(.*?)</td>", row)[:3]]
+    assert shown == pytest.approx([value - 1 for value in list(ratio.values())[:3]], rel=0.3)
 
 
 def test_warnings_are_plain_lines_beside_valid_json(glm, shop):
@@ -229,6 +313,9 @@ def test_a_workbooks_merged_cells_and_uncomputed_formulas(glm):
         ("shop.csv 'age ~ town' --strata town", "needs --prop"),
         ("shop.csv 'age ~ town' --cutoff 0.3", "needs --family binomial"),
         ("shop.csv 'bought ~ town' --family binomial --cutoff 30", "--cutoff must"),
+        ("shop.csv 'age ~ town' --positive yes", "--positive needs --family binomial"),
+        ("shop.csv 'bought ~ town' --family binomial --positive Yes", "Did you mean 'yes'"),
+        ("shop.csv 'cbind(age, age) ~ town' --family binomial --positive 1", "two classes"),
         ("shop.csv 'age ~ town' --sheet 1", "does not apply"),
         ("shop.csv 'age ~ town' --predictions ./shop.csv", "would overwrite the data"),
         ("shop.csv 'age ~ town' --report link.csv", "would overwrite the data"),

@@ -8,7 +8,9 @@ from typer import Argument, Option
 
 
 def glm(
-    file: Annotated[Path, Argument(metavar="FILE", help="A .csv, .tsv, .txt, .xlsx, .parquet or .rds file.")],
+    file: Annotated[
+        Path, Argument(metavar="FILE", help="A text, Excel, Parquet, R, Stata, SPSS or SAS file.")
+    ],
     formula: Annotated[str, Argument(metavar="FORMULA", help='An R formula in quotes, such as "y ~ x + z".')],
     family: Annotated[
         str, Option(help="R's family: binomial for two classes, poisson, Gamma, ...")
@@ -20,7 +22,10 @@ def glm(
         str | None, Option(metavar="COLUMN", help="Split within this column's classes.")
     ] = None,
     cutoff: Annotated[
-        float | None, Option(help="Predict the event above this probability. [default: 0.5]")
+        float | None, Option(help="Predict the positive class above this probability. [default: 0.5]")
+    ] = None,
+    positive: Annotated[
+        str | None, Option(metavar="CLASS", help="The class that sensitivity is about. Else the second.")
     ] = None,
     engine: Annotated[str, Option(help="auto, statsmodels, fast or r.")] = "auto",
     compare: Annotated[
@@ -34,8 +39,12 @@ def glm(
     report: Annotated[Path | None, Option(metavar="OUT.html", help="Write a self-contained report.")] = None,
     sep: Annotated[str | None, Option(help="The separator, or 'tab' or 'space'. Else it is found.")] = None,
     dec: Annotated[str | None, Option(help="The decimal mark: '.' or ','. Else it is found.")] = None,
-    encoding: Annotated[str, Option(help="The file's encoding, such as cp1252 or utf-16.")] = "utf-8",
-    sheet: Annotated[str | None, Option(help="A workbook's sheet, by name or number from 1.")] = None,
+    encoding: Annotated[
+        str | None, Option(help="The file's encoding, such as cp1251. Else it is found.")
+    ] = None,
+    sheet: Annotated[
+        str | None, Option(help="A sheet's name or number, or a table's name in an .RData file.")
+    ] = None,
     skip: Annotated[int, Option(min=0, max=10**9, metavar="N", help="Skip N lines above the header.")] = 0,
     nrows: Annotated[
         int | None, Option(min=1, max=10**12, metavar="N", help="Read only the first N rows.")
@@ -46,17 +55,20 @@ def glm(
     numeric: Annotated[
         list[str] | None, Option(metavar="COLUMN", help="Read values such as $1,200 or 15% as numbers.")
     ] = None,
-    text: Annotated[
-        list[str] | None, Option(metavar="COLUMN", help="Take the values as classes, as spelled.")
-    ] = None,
+    text: Annotated[list[str] | None, Option(metavar="COLUMN", help="Take each value as a class.")] = None,
     merge_spellings: Annotated[
         bool, Option("--merge-spellings", help="Make one class of values that differ in case or spaces.")
     ] = False,
-    strip_white: Annotated[bool, Option("--strip-white", help="Drop the spaces around text.")] = False,
-    no_header: Annotated[
-        bool, Option("--no-header", help="The first row is data; columns are V1, V2, ...")
+    strip_white: Annotated[
+        bool, Option("--strip-white", help="Drop the spaces around quoted text too.")
     ] = False,
-    fill: Annotated[bool, Option("--fill", help="Take a short row's last cells as missing.")] = False,
+    header: Annotated[
+        bool | None,
+        Option(
+            "--header/--no-header", help="Whether the first row holds names. If not, they are V1, V2, ..."
+        ),
+    ] = None,
+    fill: Annotated[bool, Option("--fill", help="Take a short row's last cells as empty.")] = False,
     quote: Annotated[str, Option(help="The quote character, or '' for none.")] = '"',
     comment_char: Annotated[str, Option(help="The character that starts a comment.")] = "",
 ) -> None:
@@ -71,23 +83,24 @@ def glm(
     from pystats.io.options import Options
 
     options = Options(
-        header=not no_header,
+        header=header,
         sep={"tab": "\t", "\\t": "\t", "space": "", None: None}.get(sep, sep),
         quote=quote,
         dec=dec,
         skip=skip,
         nrows=nrows,
-        fill=fill,
+        fill=fill or None,
         comment_char=comment_char,
         na_strings=["NA", *(mark.encode(errors="replace").decode() for mark in na or [])],
-        strip_white=strip_white,
+        strip_white=strip_white or None,
         merge_spellings=merge_spellings,
-        col_classes=dict.fromkeys(numeric or [], "numeric") | dict.fromkeys(text or [], "character"),
+        col_classes=dict.fromkeys(numeric or [], "numeric") | dict.fromkeys(text or [], "factor"),
         file_encoding=encoding,
+        find_dates=True,
         cure=as_flag,
     )
     with in_flags() as heard:
-        plan = Plan(file, formula, family, link, prop, seed, strata, cutoff, engine, compare)
+        plan = Plan(file, formula, family, link, prop, seed, strata, cutoff, positive, engine, compare)
         check_targets(plan.file, {"--predictions": predictions, "--report": report})
         results = run(plan, load(plan.file, formula, options, sheet))
         if predictions:

@@ -14,12 +14,12 @@ import pandas as pd
 
 from pystats.errors import DataError, FormulaError, PystatsError, warn
 from pystats.formula.parser import parse_formula
-from pystats.formula.syntax import NULL, names_in
+from pystats.formula.syntax import NULL, Call, Name, Node, names_in
 from pystats.formula.terms import terms_of
-from pystats.io.any_table import read_table
 from pystats.io.names import make_name
 from pystats.io.options import Options
-from pystats.io.typed_table import Table
+from pystats.io.read_file import table_in
+from pystats.io.typed_table import Table, warn_of_notes
 
 _REWORDINGS = {
     r'\b(family|engine)="(\w+)"( to glm)?': r"--\1 \2",
@@ -27,6 +27,7 @@ _REWORDINGS = {
     r"^(prop|seed|engine|cutoff) must": r"--\1 must",
     r"Raise prop\b": "Raise --prop",
     r'ps\.binomial\(link="probit"\)': "--link probit",
+    r", and use read_file\b": "",
     r"use multinom\b": "use pystats.multinom in Python",
 }
 
@@ -36,13 +37,13 @@ def as_flag(option: str, value: Any) -> str:
     if option == "na_strings":
         return " ".join(f"--na {_typed(text)}" for text in value if text != "NA")
     if option == "col_classes":
-        return " ".join(
-            f"--{kind.replace('character', 'text')} {_typed(name)}" for name, kind in value.items()
-        )
-    flag = {"file_encoding": "encoding", "header": "no-header"}.get(option, option.replace("_", "-"))
-    return (
-        f"--{flag}" if isinstance(value, bool) else f"--{flag} {_typed('tab' if value == chr(9) else value)}"
-    )
+        return " ".join(f"--{kind.replace('factor', 'text')} {_typed(name)}" for name, kind in value.items())
+    flag = "encoding" if option == "file_encoding" else option.replace("_", "-")
+    if isinstance(value, bool):
+        return f"--{flag}" if value else f"--no-{flag}"
+    if option == "sep":
+        value = {"\t": "tab", "": "space"}.get(value, value)
+    return f"--{flag} {_typed(value)}"
 
 
 def _typed(value: Any) -> str:
@@ -81,14 +82,19 @@ def in_flags() -> Iterator[Callable[[], list[str]]]:
 
 def load(file: Path, formula: str, options: Options, sheet: str | None) -> Table:
     """The table, its rows numbered from 1 as in R. Doubts stop the run only if the model uses their column."""
-    table = read_table(file, options, sheet)
+    table = table_in(file, options, sheet)
     if table.frame.empty:
         raise DataError(f"{file} has no rows of data.")
     frame = table.frame.set_axis(pd.RangeIndex(1, len(table.frame) + 1))
     frame = frame.rename(columns=(spelled := _as_the_formula_spells(formula, table.headings)))
     terms = terms_of(formula, frame.columns)
-    used = names_in(*(terms.variables[place] for place in {0, *terms.used, *terms.offsets}))
-    if doubts := [doubt.message for doubt in table.doubts if spelled.get(doubt.column, doubt.column) in used]:
+    variables = [terms.variables[place] for place in {0, *terms.used, *terms.offsets}]
+    used = names_in(*variables)
+    warn_of_notes([(name, note) for name, note in table.notes if spelled.get(name, name) in used])
+    unsaid = names_in(*(variable for variable in variables if not _says_classes(variable)))
+    if doubts := [
+        doubt.message for doubt in table.doubts if spelled.get(doubt.column, doubt.column) in unsaid
+    ]:
         raise DataError("\n".join(doubts[:5]))
     for name in used:
         if (
@@ -101,6 +107,14 @@ def load(file: Path, formula: str, options: Options, sheet: str | None) -> Table
                 "Pass --na '' if it means missing."
             )
     return replace(table, frame=frame)
+
+
+def _says_classes(variable: Node) -> bool:
+    """`factor(x)` says that each value of x is meant as a class."""
+    match variable:
+        case Call("factor" | "as.factor", (Name(),)):
+            return True
+    return False
 
 
 def _as_the_formula_spells(formula: str, headings: dict[str, str]) -> dict[str, str]:

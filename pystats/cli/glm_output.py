@@ -19,6 +19,7 @@ from pystats.cli.glm_workflow import Results
 from pystats.errors import ArgumentError
 from pystats.io.names import make_names
 from pystats.io.numerals import NUMBER
+from pystats.io.read_file import NOT_TEXT
 
 _RATES = ("accuracy", "error_rate", "sensitivity", "specificity", "precision", "base_accuracy")
 _FIGURES = (
@@ -48,7 +49,7 @@ def check_targets(source: Path, targets: dict[str, Path | None]) -> None:
             raise ArgumentError(f"{flag} cannot write {given}: there is no folder {target.parent}.")
         if given.exists() and not given.is_file():
             raise ArgumentError(f"{flag} cannot write {given}: it is not an ordinary file.")
-        if target.suffix.lower() in (".xlsx", ".parquet", ".rds"):
+        if target.suffix.lower() in NOT_TEXT:
             raise ArgumentError(f"{flag} does not write {target.suffix} files. See --help.")
         for what, other in taken.items():
             if target == other or (target.exists() and other.exists() and target.samefile(other)):
@@ -71,10 +72,10 @@ def _as_text(results: Results) -> str:
         parts.append(str(results.odds_ratios))
     if results.error_matrix is not None:
         parts += [f"{results.scored_line}:", str(results.error_matrix)]
+        if results.direction_line:
+            parts.append(results.direction_line)
     if results.errors:
         lines = [f"  {name.upper():<5}{value:.7g}" for name, value in results.errors.items()]
-        if left_out := len(results.scored) - results.measured_rows:
-            lines.append(f"  Rows left out for a missing value: {left_out:,}")
         parts.append("\n".join([f"{results.scored_line}:", *lines]))
     if results.comparison is not None:
         parts.append(str(results.comparison))
@@ -98,6 +99,7 @@ def _as_data(results: Results, warnings: list[str]) -> dict[str, Any]:
         "odds_ratios": None if results.odds_ratios is None else results.odds_ratios.to_dict("index"),
         "intervals": None if results.odds_ratios is None else results.intervals,
         "measured_on": {"set": results.scored_set, "rows": results.measured_rows},
+        "modelled_class": None if results.predicted is None else results.modelled_class,
         "error_matrix": matrix
         and {"cutoff": plan.cutoff, **{name: getattr(matrix, name) for name in counts}},
         "errors": results.errors or None,

@@ -10,6 +10,8 @@ import numpy as np
 import pandas as pd
 
 import pystats as ps
+from pystats.base.factors import level_label
+from pystats.base.hints import listing, nearest
 from pystats.errors import ArgumentError, DataError, FitError, warn
 from pystats.families import Family, as_family
 from pystats.formula.evaluate import Evaluator
@@ -39,12 +41,16 @@ class Plan:
     seed: int | None
     strata: str | None
     asked_cutoff: float | None
+    positive: str | None
     engine: str
     compare: bool
 
     def __post_init__(self) -> None:
-        if not self.family.is_binomial and self.asked_cutoff is not None:
-            raise ArgumentError(f"--cutoff needs --family binomial, but the family is {self.family.family}.")
+        for flag, value in {"--cutoff": self.asked_cutoff, "--positive": self.positive}.items():
+            if value is not None and not self.family.is_binomial:
+                raise ArgumentError(
+                    f"{flag} needs --family binomial, but the family is {self.family.family}."
+                )
         ps.threshold([], self.cutoff)
         if self.prop is None and self.strata is not None:
             raise ArgumentError("--strata shapes a split, so it needs --prop, as in --prop 0.8.")
@@ -72,7 +78,7 @@ class Results:
     """The rows predicted: the test rows, or with no split all of them."""
     actual: "pd.Series[Any]"
     estimate: "pd.Series[float]"
-    """On the response's scale."""
+    """On the response's scale. For classes, the probability of the positive one."""
     predicted: "pd.Series[Any] | None"
     """The classes, where the response is one."""
     error_matrix: ps.ErrorMatrix | None
@@ -83,6 +89,16 @@ class Results:
     @property
     def scored_set(self) -> str:
         return "training" if self.seed is None else "test"
+
+    @property
+    def modelled_class(self) -> Any:
+        """The class whose log-odds the coefficients give."""
+        return class_labels(self.fit)[1]
+
+    @property
+    def model_cutoff(self) -> float:
+        """The cutoff as a probability of the modelled class."""
+        return _model_cutoff(self.plan, self.fit)
 
     @property
     def intervals(self) -> str:
@@ -112,7 +128,18 @@ class Results:
     @property
     def scored_line(self) -> str:
         cutoff = f", at a cutoff of {self.plan.cutoff:g}" if self.error_matrix else ""
-        return f"On the {len(self.scored):,} {self.scored_set} rows{cutoff}"
+        rows = f"{self.measured_rows:,} {self.scored_set} rows"
+        if self.measured_rows < len(self.scored):
+            rows += f" with no missing value (of {len(self.scored):,})"
+        return f"On the {rows}{cutoff}"
+
+    @property
+    def direction_line(self) -> str:
+        """Empty, unless the rates and the coefficients are about different classes."""
+        if not _is_reversed(self.plan, self.fit):
+            return ""
+        positive, modelled = map(level_label, class_labels(self.fit))
+        return f"The cutoff and rates are for class {positive}. The coefficients are for class {modelled}, as in R."
 
 
 def run(plan: Plan, table: Table) -> Results:
@@ -129,9 +156,13 @@ def run(plan: Plan, table: Table) -> Results:
         warn(
             "The response is all 0 and 1, and the family is gaussian. For a logistic model pass --family binomial."
         )
+    is_reversed = _is_reversed(plan, fit)
     try:
         estimate = fit.predict(test, type="response")
-        actual, predicted = _outcomes(fit, test, estimate, plan.cutoff)
+        # Bare numbers: from here on, the command says which class they are about.
+        values = estimate.to_numpy(float, na_value=np.nan)
+        estimate = pd.Series(1 - values if is_reversed else values, index=estimate.index)
+        actual, predicted = _outcomes(fit, test, estimate, plan.cutoff, is_reversed)
     except DataError as error:
         if seed is None:
             raise
@@ -140,7 +171,7 @@ def run(plan: Plan, table: Table) -> Results:
     if not (actual.notna() & estimate.notna()).any():
         warn("No test row is complete, so nothing is measured.")
     elif predicted is not None:
-        matrix = ps.error_matrix(actual, predicted, positive=class_labels(fit)[1])
+        matrix = ps.error_matrix(actual, predicted, positive=class_labels(fit)[0 if is_reversed else 1])
     else:
         pair = {"actual": actual, "estimate": estimate}
         errors = {
@@ -148,7 +179,7 @@ def run(plan: Plan, table: Table) -> Results:
         }
     comparison = None
     if plan.compare:
-        comparison = ps.compare(fit, newdata=None if seed is None else test, cutoff=plan.cutoff)
+        comparison = ps.compare(fit, newdata=None if seed is None else test, cutoff=_model_cutoff(plan, fit))
     return Results(
         plan,
         table,
@@ -165,8 +196,26 @@ def run(plan: Plan, table: Table) -> Results:
     )
 
 
+def _is_reversed(plan: Plan, fit: Fit) -> bool:
+    """Whether --positive names the first class, which the model measures the second against."""
+    if plan.positive is None:
+        return False
+    if actual_classes(fit, None) is None:
+        raise ArgumentError("--positive needs a response of two classes, not counts or proportions.")
+    labels = [level_label(label) for label in class_labels(fit)]
+    if plan.positive not in labels:
+        raise ArgumentError(
+            f"--positive must be one of {listing(labels)}, not {plan.positive!r}.{nearest(plan.positive, labels)}"
+        )
+    return plan.positive == labels[0]
+
+
+def _model_cutoff(plan: Plan, fit: Fit) -> float:
+    return 1 - plan.cutoff if _is_reversed(plan, fit) else plan.cutoff
+
+
 def _outcomes(
-    fit: Fit, rows: pd.DataFrame, estimate: "pd.Series[float]", cutoff: float
+    fit: Fit, rows: pd.DataFrame, estimate: "pd.Series[float]", cutoff: float, is_reversed: bool
 ) -> tuple["pd.Series[Any]", "pd.Series[Any] | None"]:
     """Each row's response, and where that is a class, the class predicted."""
     response = Evaluator(rows, {}).column(fit.design.terms.variables[0])
@@ -181,7 +230,8 @@ def _outcomes(
             whole = pd.Series(codes).astype(float).fillna(-1).astype(int)
             return pd.Series(pd.Categorical.from_codes(whole, pd.Index(class_labels(fit))), index=rows.index)
 
-        return labelled(places), labelled(ps.threshold(estimate, cutoff))
+        above = ps.threshold(estimate, cutoff)
+        return labelled(places), labelled(1 - above if is_reversed else above)
     if isinstance(response, Matrix) and len(response.names) == 2:
         successes, failures = (pd.Series(counts, index=rows.index) for counts in response.values)
         return successes / (successes + failures), None

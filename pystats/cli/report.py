@@ -5,8 +5,11 @@ from collections.abc import Callable
 from importlib.metadata import version
 from pathlib import Path
 
+import pandas as pd
+
 import pystats as ps
 from pystats.base.atomic import atomic_path
+from pystats.base.factors import level_label
 from pystats.cli.glm_workflow import Results
 from pystats.cli.report_pictures import pictures
 from pystats.metrics.layout import percent
@@ -19,11 +22,12 @@ def write_report(results: Results, warnings: Callable[[], list[str]], path: Path
     environment = Environment(
         loader=PackageLoader("pystats.cli", ""), autoescape=True, undefined=StrictUndefined
     )
-    environment.filters["figure"] = _figure
+    environment.filters["figures"] = _odds_figures
     page = environment.get_template("report.jinja").render(
         results=results,
         fit=results.fit,
         summary=str(ps.summary(results.fit)).strip("\n"),
+        modelled=None if results.predicted is None else level_label(results.modelled_class),
         headlines=_headlines(results),
         pictures=pictures(results),
         warnings=warnings(),
@@ -33,16 +37,27 @@ def write_report(results: Results, warnings: Callable[[], list[str]], path: Path
         scratch.write_text(page, encoding="utf-8", errors="replace")
 
 
-def _figure(value: float) -> str:
-    return "NA" if math.isnan(value) else f"{value:,.0f}" if 1e4 <= abs(value) < 1e9 else f"{value:.4g}"
+def _figure(value: float, digits: int = 4) -> str:
+    if math.isnan(value):
+        return "NA"
+    return f"{value:,.0f}" if 10**digits <= abs(value) < 1e9 else f"{value:.{digits}g}"
+
+
+def _odds_figures(row: "pd.Series[float]") -> list[str]:
+    """A ratio and its bounds, with digits enough to tell them from 1 and from each other. Then the % change."""
+    *ratios, change = row
+    distinct = {1.0, *filter(math.isfinite, ratios)}
+    digits = next(n for n in range(3, 18) if len({f"{each:.{n}g}" for each in distinct}) == len(distinct))
+    return [*(_figure(ratio, digits + 1) for ratio in ratios), _figure(change)]
 
 
 def _headlines(results: Results) -> dict[str, str]:
     if (matrix := results.error_matrix) is None:
         return {name.upper(): _figure(value) for name, value in results.errors.items()}
+    (negative,) = (label for label in matrix.table.index if label != matrix.positive)
     return {
         "Accuracy": percent(matrix.accuracy),
         "Base case": percent(matrix.base_accuracy),
-        "Sensitivity": percent(matrix.sensitivity),
-        "Specificity": percent(matrix.specificity),
+        f"Sensitivity (finds {level_label(matrix.positive)})": percent(matrix.sensitivity),
+        f"Specificity (finds {level_label(negative)})": percent(matrix.specificity),
     }

@@ -52,11 +52,10 @@ def _drawings(results: Results) -> Iterator[tuple[str, Callable[..., Any]]]:
     if matrix is None:
         yield f"Actual against predicted, {rows}", partial(_actual_against_predicted, results)
     else:
-        # Bare numbers, as the model's own labels differ from these where it pools several classes.
-        scores = results.actual, results.estimate.to_numpy(), matrix.positive
+        scores, positive = (results.actual, results.estimate), matrix.positive
         cutoff = results.plan.cutoff
-        yield f"ROC curve, {rows}", lambda ax: ps.roc(*scores).plot(ax=ax)
-        yield f"Rates at every cutoff, {rows}", partial(ps.plot_thresholds, *scores, cutoff=cutoff)
+        yield f"ROC curve, {rows}", lambda ax: ps.roc(*scores, positive=positive).plot(ax=ax)
+        yield f"Rates at every cutoff, {rows}", partial(ps.plot_thresholds, *scores, positive, cutoff=cutoff)
         numeric = [name for name in columns_read(fit)[0] if _is_measurement(results.scored[name])]
         if numeric:
             yield (
@@ -64,7 +63,9 @@ def _drawings(results: Results) -> Iterator[tuple[str, Callable[..., Any]]]:
                 partial(ps.plot_logistic, fit, numeric[0]),
             )
         if len(numeric) > 1:
-            regions = partial(ps.plot_decision_regions, fit, results.scored, *numeric[:2], cutoff=cutoff)
+            regions = partial(
+                ps.plot_decision_regions, fit, results.scored, *numeric[:2], cutoff=results.model_cutoff
+            )
             yield f"Decision regions, {rows}", regions
     for number in (1, 5) if matrix else _DIAGNOSTICS:
         yield f"{_DIAGNOSTICS[number]}, training rows", partial(ps.plot, fit, number)

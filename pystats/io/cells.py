@@ -1,6 +1,7 @@
 """A table as text cells, before any column has a type."""
 
 import unicodedata
+from collections.abc import Callable
 from dataclasses import dataclass, replace
 from typing import Any, TypeAlias
 
@@ -23,6 +24,9 @@ class Cells:
     has_row_names: bool = False
     """Whether the first column names the rows, as R has it when the header is one name short."""
     unit: str = "line"
+    has_dates: bool = False
+    """Whether the file has a type for dates, as a workbook does."""
+    is_quoted: Callable[[str], bool] = lambda _: False
 
     def where(self, row: int) -> str:
         return f"{self.unit} {self.lines[row]}"

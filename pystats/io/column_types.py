@@ -9,8 +9,10 @@ import pyarrow.compute as pc
 
 from pystats.base.arrays import Floats
 from pystats.base.factors import factor
+from pystats.base.spelling import plain_number
 from pystats.io.cells import Texts, flags, is_blank, matches
-from pystats.io.numerals import NUMBER, as_doubles, undressed, with_point
+from pystats.io.dates import read_dates
+from pystats.io.numerals import NUMBER, as_doubles, with_point
 
 CLASSES = ("logical", "integer", "numeric", "double", "character", "factor", "Date", "NULL")
 _LARGEST_INTEGER = 2**31 - 1
@@ -20,19 +22,19 @@ _LOGICALS = ("T", "TRUE", "F", "FALSE")
 class Misfit(Exception):
     """A cell that is not of the class asked for."""
 
-    def __init__(self, fits: Any) -> None:
-        self.row = int(np.argmin(fits))
+    def __init__(self, row: int) -> None:
+        self.row = row
 
 
 def without(texts: Texts, values: Any) -> Texts:
     """The text with these values missing."""
-    found = pc.is_in(texts, pa.array(values, texts.type))
+    found = pc.is_in(texts, pa.array(list(values), texts.type))
     return pc.if_else(found, None, texts) if pc.any(found).as_py() else texts
 
 
 def trimmed(texts: Texts, na_strings: Any) -> Texts:
     """The cells as anything but text sees them: blanks count for nothing."""
-    return without(pc.utf8_trim_whitespace(texts), ["", *na_strings])
+    return without(pc.utf8_trim_whitespace(texts), ["", *(text.strip() for text in na_strings)])
 
 
 def as_text(texts: Texts) -> "pd.Series[Any]":
@@ -81,16 +83,14 @@ def converted(texts: Texts, bare: Texts, kind: str, dec: str) -> "pd.Series[Any]
         _require(missing | matches(upper, "|".join(_LOGICALS)))
         return _logical(upper)
     if kind == "Date":
-        dates = pd.to_datetime(
-            as_text(pc.replace_substring(bare, "/", "-")), format="%Y-%m-%d", errors="coerce"
-        )
-        _require(missing | dates.notna().to_numpy())
+        if isinstance(dates := read_dates(bare), int):
+            raise Misfit(dates)
         return dates
     values = as_doubles(with_point(bare, dec))
     if values is None:
         distinct = pc.unique(bare).drop_null()
         pointed = zip(distinct.to_pylist(), with_point(distinct, dec).to_pylist(), strict=True)
-        plain = pa.array([undressed(text, dec) or other for text, other in pointed], bare.type)
+        plain = pa.array([plain_number(text, dec) or other for text, other in pointed], bare.type)
         digits = plain.take(pc.index_in(bare, distinct))
         _require(missing | matches(digits, NUMBER))
         values = np.asarray(as_doubles(digits))
@@ -102,4 +102,4 @@ def converted(texts: Texts, bare: Texts, kind: str, dec: str) -> "pd.Series[Any]
 
 def _require(fits: Any) -> None:
     if not fits.all():
-        raise Misfit(fits)
+        raise Misfit(int(np.argmin(fits)))

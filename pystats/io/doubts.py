@@ -8,13 +8,14 @@ from dataclasses import dataclass
 import pyarrow as pa
 import pyarrow.compute as pc
 
+from pystats.base.spelling import plain_number, spelling_key
 from pystats.io.cells import Cells, Texts, matches, shown
-from pystats.io.numerals import NUMBER, undressed, with_point
+from pystats.io.numerals import NUMBER, with_point
 from pystats.io.options import Options
 
-_MISSING = r"(?i)[-–—?.*_]+|n\.?/?a\.?|n\.?d\.?|nan|null|none|nil|missing|unknown|tbd|\\N|<NA>|#[A-Z/0!?]+"
+_MISSING_OR_ZERO = r"(?i)[-–—_]+|n\.?d\.?|none|nil|tbd"
 _WITH_UNIT = r"[-+]?\d[\d.,]* ?[\pL°µ/²³]{1,12}\.?"
-_FEW = 10
+FEW = 10
 _MOST_LEVELS = 1000
 _SAMPLE_VALUES = 2000
 
@@ -27,12 +28,24 @@ class Doubt:
     """Whether no clean file is likely to look like this."""
 
 
-def doubt_about(
-    name: str, texts: Texts, bare: Texts, dec: str, cells: Cells, options: Options
-) -> Doubt | None:
-    keep = f"Pass {options.cure('col_classes', {name: 'character'})} to keep it as it is."
-    if spoiled := _spoiled_numbers(name, bare, dec, cells, options):
-        return Doubt(name, f"{spoiled[0]} {keep}", spoiled[1])
+def _as_classes(name: str, options: Options) -> str:
+    return f"If each value is meant as a class, pass {options.cure('col_classes', {name: 'factor'})}."
+
+
+def number_doubt(name: str, bare: Texts, dec: str, cells: Cells, options: Options) -> Doubt | None:
+    spoiled = _spoiled_numbers(name, bare, dec, cells, options)
+    return Doubt(name, f"{spoiled[0]} {_as_classes(name, options)}", spoiled[1]) if spoiled else None
+
+
+def date_doubt(name: str, value: str, where: str, options: Options) -> Doubt:
+    return Doubt(
+        name,
+        f"Column {name!r} looks like dates, but {where} holds {shown(value)}, which is not one certain date. "
+        f"Write dates as in 2024-01-31. {_as_classes(name, options)}",
+    )
+
+
+def spelling_doubt(name: str, texts: Texts, cells: Cells, options: Options) -> Doubt | None:
     if not (groups := _spellings(texts)):
         return None
     rare = groups[0][-1]
@@ -40,7 +53,7 @@ def doubt_about(
         name,
         f"Column {name!r} spells one value as {' and '.join(map(_visibly, groups[0][:4]))} "
         f"({cells.where(pc.index(texts, rare).as_py())}), which a model would take for different classes. "
-        f"Pass {options.cure('merge_spellings', True)} to make them one. {keep}",
+        f"Pass {options.cure('merge_spellings', True)} to make them one. {_as_classes(name, options)}",
     )
 
 
@@ -59,29 +72,29 @@ def _spoiled_numbers(
         # Only a typed file, such as Parquet, can hold plain numbers as text.
         numeric = options.cure("col_classes", {name: "numeric"})
         stored = f"Column {name!r} holds numbers stored as text, so a model would take each for a class."
-        return (f"{stored} Pass {numeric} to read them as numbers.", False) if len(values) > _FEW else None
+        return (f"{stored} Pass {numeric} to read them as numbers.", False) if len(values) > FEW else None
     strays = values.filter(~plain)[:_SAMPLE_VALUES]
     stray_counts = counts[~plain][:_SAMPLE_VALUES]
     other_dec = "," if dec == "." else "."
     tallied = dict(zip(strays.to_pylist(), stray_counts.tolist(), strict=True))
-    dressed = [text for text in tallied if undressed(text, dec) or undressed(text, other_dec)]
-    is_dressed = set(dressed)
-    words = [text for text in tallied if text not in is_dressed]
+    displayed = [text for text in tallied if plain_number(text, dec) or plain_number(text, other_dec)]
+    is_displayed = set(displayed)
+    words = [text for text in tallied if text not in is_displayed]
     word_share = (
         sum(tallied[word] for word in words) / stray_counts.sum() * counts[~plain].sum() / counts.sum()
     )
-    only_markers = all(re.fullmatch(_MISSING, word) for word in words) and len(words) < len(values)
+    only_markers = all(re.fullmatch(_MISSING_OR_ZERO, word) for word in words) and len(words) < len(values)
 
     def found(text: str) -> str:
         return f"Column {name!r} looks numeric, but {cells.where(pc.index(bare, text).as_py())} holds {shown(text)}"
 
-    if not only_markers and (word_share > 0.5 or (len(words) > _FEW and word_share > 0.1)):
+    if not only_markers and (word_share > 0.5 or (len(words) > FEW and word_share > 0.1)):
         # Codes can be whole numbers too, but seldom decimals, or many numbers beside a word or two.
         decimals = matches(values.filter(plain), r".*[.,]\d+").sum()
-        if plain.sum() > _FEW and (len(words) <= 3 or decimals > len(words) / 2):
+        if plain.sum() > FEW and (len(words) <= 3 or decimals > len(words) / 2):
             return f"{found(words[0])}, so a model would take each number for a class.", False
         units = {re.sub(r"[-+\d., ]", "", word) for word in words}
-        many = len(words) > _FEW or (len(units) == 1 and len(words) == counts.sum() > 3)
+        many = len(words) > FEW or (len(units) == 1 and len(words) == counts.sum() > 3)
         if many and len(units) <= 3 and matches(pa.array(words), _WITH_UNIT).all():
             return (
                 f"{found(words[0])}, so a model would take each value for a class. Remove the units.",
@@ -89,26 +102,28 @@ def _spoiled_numbers(
             )
         return None
     # A few values that each come often, such as 0, 1, 2 and 3+, may well be classes.
-    like_classes = len(values) <= _FEW and stray_counts.min() >= max(3, 0.05 * counts.sum())
+    like_classes = len(values) <= FEW and stray_counts.min() >= max(3, 0.05 * counts.sum())
     if words:
         markers = list(dict.fromkeys([*options.na_strings, *words[:5]]))
         cure = f"Mend the cell, or pass {options.cure('na_strings', markers)} if it means missing."
-        if options.header and cells.columns and words == [bare[0].as_py()] and tallied[words[0]] == 1:
+        if (
+            options.header is not False
+            and cells.columns
+            and words == [bare[0].as_py()]
+            and tallied[words[0]] == 1
+        ):
             cure += f" If that {cells.unit} is the header, pass {options.cure('skip', cells.lines[0] - 1)}."
         return f"{found(words[0])}, so a model would take each number for a class. {cure}", not like_classes
     cures = []
-    if all(undressed(text, dec) for text in dressed):
+    if all(plain_number(text, dec) for text in displayed):
         numeric = options.cure("col_classes", {name: "numeric"})
-        cures.append(f"{numeric} to read it as {undressed(dressed[0], dec)}")
-    if all(undressed(text, other_dec) for text in dressed) and any(other_dec in text for text in dressed):
+        cures.append(f"{numeric} to read it as {plain_number(displayed[0], dec)}")
+    if all(plain_number(text, other_dec) for text in displayed) and any(
+        other_dec in text for text in displayed
+    ):
         cures.append(f"{options.cure('dec', other_dec)} if {other_dec!r} marks the decimals")
     cure = f"Pass {', or '.join(cures)}." if cures else "Write all its numbers in one way."
-    return f"{found(dressed[0])}, so a model would take each number for a class. {cure}", not like_classes
-
-
-def _spelling_key(text: str) -> str:
-    letters = "".join(letter for letter in text if unicodedata.category(letter) != "Cf")
-    return " ".join(unicodedata.normalize("NFKC", letters).casefold().split()).removesuffix(".")
+    return f"{found(displayed[0])}, so a model would take each number for a class. {cure}", not like_classes
 
 
 def _spellings(texts: Texts) -> list[list[str]]:
@@ -119,7 +134,7 @@ def _spellings(texts: Texts) -> list[list[str]]:
     counts = dict(zip(tally.field("values").to_pylist(), tally.field("counts").to_pylist(), strict=True))
     groups = defaultdict(list)
     for value in sorted(counts, key=lambda value: (value != value.strip(), -counts[value])):
-        groups[_spelling_key(value)].append(value)
+        groups[spelling_key(value)].append(value)
     return [group for group in groups.values() if len(group) > 1]
 
 

@@ -9,6 +9,7 @@ from pystats.base.factors import level_label
 from pystats.base.hints import listing, nearest
 from pystats.errors import DataError, warn
 from pystats.io.cells import Cells, Record, composed
+from pystats.io.column_types import without
 from pystats.io.csv_cells import any_rows, header_of
 from pystats.io.layout import HEAD_ROWS
 from pystats.io.options import Options
@@ -43,7 +44,10 @@ def excel_cells(path: Path, wanted: str | None, options: Options) -> Cells:
     ]
     header_line, header = header_of(records[:HEAD_ROWS], options, "row")
     body = [record for record in records if record[0] > header_line][: options.nrows]
-    return Cells([name.strip() for name in header], *any_rows(iter(body), header, options), unit="row")
+    columns, lines = any_rows(iter(body), header, options)
+    # Unlike a text file, a sheet has no way to hold an empty text, so an empty cell is missing.
+    columns = [without(column, [""]) for column in columns]
+    return Cells([name.strip() for name in header], columns, lines, unit="row", has_dates=True)
 
 
 def _workbook(path: Path, results: bool) -> Any:

@@ -29,8 +29,8 @@ def _filled(row: list[str]) -> int:
     return sum(bool(cell.strip()) for cell in row)
 
 
-def _has_number(row: list[str]) -> bool:
-    return any(re.fullmatch(_NUMBER, cell) for cell in row)
+def count_numbers(row: list[str]) -> int:
+    return sum(bool(re.fullmatch(_NUMBER, cell)) for cell in row)
 
 
 def below_title(head: list[Record], options: Options, unit: str) -> list[Record]:
@@ -40,11 +40,11 @@ def below_title(head: list[Record], options: Options, unit: str) -> list[Record]
     place = next((place for place, (_, row) in enumerate(head) if _filled(row) > sparse), 0)
     line, header = head[place]
     is_header = (
-        _filled(header) >= width and not _has_number(header) and not set(header) & {*options.na_strings}
+        _filled(header) >= width and not count_numbers(header) and not set(header) & {*options.na_strings}
     )
     # One name over two columns may be R's header over row names, or pandas' over an index.
     might_be_names = place == 1 and width == 2 and not head[0][1][0].strip()
-    if not place or not is_header or might_be_names or not any(_has_number(row) for _, row in head[place:]):
+    if not place or not is_header or might_be_names or not any(count_numbers(row) for _, row in head[place:]):
         return head
     title = next(cell for cell in head[0][1] if cell.strip())
     warn(
@@ -75,7 +75,7 @@ def without_padding(cells: Cells) -> Cells:
     # Among columns of words alone, such a row could be data.
     if repeats.any() and any(matches(column[:HEAD_ROWS], _NUMBER).any() for column in cells.columns):
         first, count = cells.where(int(repeats.argmax())), int(repeats.sum())
-        warn(f"Left out {count:,} repeat{'s' * (count > 1)} of the header, from {first} on.")
+        warn(f"Left out {count:,} {'repeat' if count == 1 else 'repeats'} of the header, from {first} on.")
         empty |= repeats
     return cells.keeping(~empty)
 
@@ -111,7 +111,7 @@ def _summary_kind(cells: Cells, frame: pd.DataFrame, row: int) -> str | None:
 
     is_last = row == len(frame) - 1
     stands_apart = is_last and cells.lines[row] - cells.lines[row - 1] > 1
-    if _filled(values) == 1 < len(values) and not _has_number(values):
+    if _filled(values) == 1 < len(values) and not count_numbers(values):
         is_note = re.match(_NOTE, "".join(values)) or (stands_apart and labelled(".* .*"))
         return "a note" if is_note or labelled(_TOTAL) else None
     sums = means = numbers = 0

@@ -2,7 +2,6 @@
 
 import math
 import re
-import unicodedata
 from contextlib import suppress
 
 import numpy as np
@@ -10,6 +9,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from pystats.base.arrays import Floats
+from pystats.base.spelling import plain_number
 from pystats.errors import DataError
 from pystats.io.cells import Cells, Texts, flags, matches, shown
 from pystats.io.options import Options
@@ -21,7 +21,10 @@ _HAS_EXTENDED_PRECISION = np.finfo(np.longdouble).nmant == 63
 _EXACT_POWERS = np.cumprod([1] + [10] * 27, dtype=np.longdouble)
 _SAMPLE_ROWS = 1000
 _CHANCE_CELLS = 4
-_SYMBOLS = r"(?:[A-Z]{0,2}[$€£¥₹]|USD|EUR|GBP|CHF|%)"
+_CHANCE_VALUES = 10
+_CURRENCY = r"([A-Z]{0,2}[$€£¥₹]|USD|EUR|GBP|CHF)"
+# 15% may be 15 or 0.15, and (3) or 3- may be a label, so those are not here.
+_DISPLAYED = rf"[-+−]?({_CURRENCY}\pZ?)?[-+−]?\p{{Nd}}[\p{{Nd}}\pZ.,．'’]*{_CURRENCY}?"
 
 
 def with_point(texts: Texts, dec: str) -> Texts:
@@ -82,19 +85,30 @@ def _rounded_twice(texts: Texts, nearest: Floats) -> Floats:
     return nearest
 
 
-def undressed(text: str, dec: str) -> str | None:
-    """A number as a spreadsheet displays it, such as ($1,200.50) or 12 %, in plain digits with a point."""
-    text = unicodedata.normalize("NFKC", text).replace("\u2212", "-").replace("\u2013", "-")
-    text = re.sub(rf"^([-+(]?) ?{_SYMBOLS} ?| ?{_SYMBOLS}(\)?)$", r"\1\2", text.strip().removeprefix("'"))
-    if negative := re.fullmatch(r"\((.*)\)|(.*)-", text):
-        text = f"-{negative[1] or negative[2]}"
-    mark, group = re.escape(dec), "[ '\u2019,]" if dec == "." else "[ '\u2019.]"
-    grouped = rf"[1-9]\d{{0,2}}(?:{group}\d{{2,3}})*{group}\d{{3}}"
-    if not re.fullmatch(
-        rf"[-+]?(?:(?:{grouped}|\d+)(?:{mark}\d*)?|{mark}\d+)(?:[eE][-+]?\d+)?", text, re.ASCII
-    ):
+def display_mark(bare: Texts, dec: str, is_given: bool) -> tuple[str, str] | None:
+    """For numbers such as $1,200.50, the decimal mark and an example, if there is only one way to read them."""
+    if not matches(bare[:_SAMPLE_ROWS].drop_null(), _DISPLAYED).all():
         return None
-    return re.sub(group, "", text).replace(dec, ".")
+    values = pc.unique(bare).drop_null()
+    odd = values.filter(~matches(with_point(values, dec), NUMBER)).to_pylist()
+    currencies = {symbol for text in odd for symbol in re.findall(_CURRENCY, text)}
+    if len(currencies) > 1 or not matches(values, _DISPLAYED).all():
+        return None
+    other = "," if dec == "." else "."
+    if all(plain_number(text, dec) for text in odd):
+        # 1,200 alone may be 1.2, but not beside 1,200.5.
+        settled = any(plain_number(text, other) is None for text in odd)
+        same = all(plain_number(text, other) == plain_number(text, dec) for text in odd)
+        return (dec, odd[0]) if is_given or settled or same else None
+    # A few values such as 1,2 may be lists or typing slips.
+    sure = [text for text in odd if plain_number(text, dec) is None]
+    if (
+        not is_given
+        and len(sure) > _CHANCE_VALUES
+        and all(plain_number(v, other) for v in values.to_pylist())
+    ):
+        return other, sure[0]
+    return None
 
 
 def find_decimal_mark(cells: Cells, options: Options) -> str:

@@ -15,23 +15,25 @@ def as_argument(option: str, value: Any) -> str:
 
 @dataclass(frozen=True)
 class Options:
-    """The arguments of `read_csv`, once checked."""
+    """The arguments of `read_csv`, once checked. None leaves the choice to the file."""
 
-    header: bool = True
+    header: bool | None = None
     sep: str | None = None
     quote: str = '"'
     dec: str | None = None
     skip: int = 0
     nrows: int | None = None
-    fill: bool = False
+    fill: bool | None = None
     comment_char: str = ""
     na_strings: Sequence[str] = ("NA",)
-    strip_white: bool = False
+    strip_white: bool | None = None
     merge_spellings: bool = False
     col_names: Sequence[str] | None = None
     col_classes: Mapping[str, str | None] | Sequence[str | None] = field(default_factory=dict)
     row_names: str | int | None = None
     check_names: bool = True
     strings_as_factors: bool = False
-    file_encoding: str = "utf-8"
+    file_encoding: str | None = None
+    find_dates: bool = False
+    """Whether text that holds many dates becomes dates. The command asks for that, since a model comes next."""
     cure: Callable[[str, Any], str] = as_argument

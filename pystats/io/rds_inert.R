@@ -21,12 +21,14 @@ is_workspace <- function(path) {
   length(grepRaw("^RD[ABX][1-3]\n", readBin(file, "raw", 5L))) > 0L
 }
 
-load_file <- function(path) {
-  if (suppressWarnings(is_workspace(path))) {
-    refuse("it is a workspace from R's save() (.RData). In R, load() it and saveRDS() the object that you need")
+load_file <- function(path, workspace = FALSE) {
+  if (suppressWarnings(is_workspace(path)) != workspace) {
+    if (workspace) refuse("it is not a workspace from R's save(). If it is from saveRDS(), name it .rds")
+    refuse("it is a workspace from R's save() (.RData). With that extension, read_file reads a table from it")
   }
   file <- gzfile(path, "rb")
   on.exit(close(file))
+  if (workspace) readBin(file, "raw", 5L) # After this mark, a workspace is stored like any one object.
   withCallingHandlers({
     loaded <- list(readRDS(file))
     readBin(file, "raw", 1L) # R compares the checksum only on reaching the end.

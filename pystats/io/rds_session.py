@@ -20,7 +20,7 @@ def run_r(code: str, *sources: str, **variables: Any) -> Any:
         with warnings.catch_warnings(record=True, action="always", category=rbridge.RWarning) as caught:
             value = rbridge.run("\n".join([*map(_source, sources), code]), **variables)
     except rbridge.RUnavailableError as error:
-        raise RUnavailableError(f"R's .rds files need R. {error}") from None
+        raise RUnavailableError(f"R's .rds and .RData files need R. {error}") from None
     for warning in caught:
         warn(str(warning.message))
     return value

@@ -1,6 +1,5 @@
 """From cells to a frame with R's names, types and missing values."""
 
-import re
 from collections.abc import Iterator, Mapping
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
@@ -9,18 +8,20 @@ from typing import Any
 
 import pandas as pd
 import pyarrow as pa
-import pyarrow.compute as pc
 
-from pystats.base.factors import factor
 from pystats.base.hints import listing, nearest
 from pystats.errors import ArgumentError, DataError, warn
-from pystats.io.cells import Cells, Texts, shown
-from pystats.io.column_types import Misfit, as_text, converted, guessed, trimmed, without
-from pystats.io.doubts import Doubt, doubt_about, with_one_spelling
+from pystats.io.cells import Cells
+from pystats.io.doubts import Doubt
+from pystats.io.header import refuse_data_as_header
 from pystats.io.layout import refuse_summary_rows, without_padding
+from pystats.io.markers import counted
 from pystats.io.names import make_names
-from pystats.io.numerals import NUMBER, find_decimal_mark
+from pystats.io.numerals import find_decimal_mark
 from pystats.io.options import Options
+from pystats.io.typed_column import Column, typed_column
+
+_MOST_NOTES = 10
 
 
 @dataclass(frozen=True)
@@ -29,8 +30,29 @@ class Table:
     headings: dict[str, str]
     """Each column's name as the file spells it."""
     doubts: list[Doubt]
-    lines: Any = None
-    """Each row's line in the file, or row in the sheet."""
+    notes: list[tuple[str, str]]
+    """A column, and what was done to it that R would not do."""
+    lines: Any
+    """Each row's line in the file, or row in the sheet. None for other kinds of file."""
+
+
+def checked_frame(table: Table, source: object) -> pd.DataFrame:
+    """The table's frame, unless a column is surely spoiled. Lesser doubts and notes become warnings."""
+    if certain := [doubt.message for doubt in table.doubts if doubt.certain]:
+        with reading(source):
+            raise DataError("\n".join(certain[:5]))
+    warn_of_notes(table.notes)
+    for doubt in table.doubts:
+        warn(doubt.message)
+    return table.frame
+
+
+def warn_of_notes(notes: list[tuple[str, str]]) -> None:
+    lines = [note for _, note in notes[:_MOST_NOTES]]
+    if others := [name for name, _ in notes[_MOST_NOTES:]]:
+        lines.append(f"There are notes like these for {listing(others, 50)}.")
+    if lines:
+        warn("\n".join(lines))
 
 
 @contextmanager
@@ -43,63 +65,70 @@ def reading(source: object) -> Iterator[None]:
 
 
 def typed_table(cells: Cells, options: Options) -> Table:
-    cells = without_padding(_renamed(cells, options))
+    cells = without_padding(cells)
+    first_row = cells.header
     dec = find_decimal_mark(cells, options)
-    named = cells.header[cells.has_row_names :]
-    names = ["row.names"] * cells.has_row_names + (make_names(named) if options.check_names else named)
-    kinds = classes_by_place(names, cells.header, options)
-    label_place = _row_names_place(cells, names, options)
+    cells, names, kinds = named(cells, options)
 
-    def typed(place: int) -> tuple["pd.Series[Any]", Doubt | None]:
+    def typed(place: int) -> Column:
         kind = "character" if kinds[place] == "NULL" else kinds[place]
         return typed_column(names[place], cells.columns[place], kind, dec, cells, options)
 
     with ThreadPoolExecutor(min(pa.cpu_count(), 8)) as pool:
-        columns, doubts = zip(*pool.map(typed, range(len(names))), strict=True)
-    frame = pd.DataFrame(dict(enumerate(columns)), copy=False)
-    refuse_summary_rows(cells, frame, options)
-    _check_header(cells, frame, options)
+        columns = list(pool.map(typed, range(len(names))))
+    values = [column.values for column in columns]
+    if options.header is None:
+        refuse_data_as_header(first_row, cells.columns, values, options)
+    refuse_summary_rows(cells, pd.DataFrame(dict(enumerate(values)), copy=False), options)
+    return assembled(cells, names, kinds, columns, options)
+
+
+def named(cells: Cells, options: Options) -> tuple[Cells, list[str], list[str | None]]:
+    """The cells under any `col_names`, the name of each column, and the class asked for it."""
+    given = cells.header[cells.has_row_names :]
+    if options.col_names is not None:
+        if len(options.col_names) != len(given):
+            raise ArgumentError(f"col_names has {len(options.col_names)} names for {len(given)} columns.")
+        given = list(options.col_names)
+        cells = replace(cells, header=["", *given] if cells.has_row_names else given)
+    names = make_names(given) if options.check_names else given
+    if cells.has_row_names:
+        names = ["row.names", *names]
+    return cells, names, classes_by_place(names, cells.header, options)
+
+
+def assembled(
+    cells: Cells, names: list[str], kinds: list[str | None], columns: list[Column], options: Options
+) -> Table:
+    label_place = _row_names_place(cells, names, options)
     kept = [place for place, kind in enumerate(kinds) if kind != "NULL" and place != label_place]
+    frame = pd.DataFrame({at: columns[at].values for at in kept}, pd.RangeIndex(len(cells.lines)), copy=False)
+    frame.columns = pd.Index([names[place] for place in kept])
     if label_place is not None:
-        frame.index = _row_labels(columns[label_place], cells, options)
+        frame.index = _row_labels(columns[label_place].values, cells, options)
     return Table(
-        frame[kept].set_axis([names[place] for place in kept], axis="columns"),
+        frame,
         dict(zip(names, cells.header, strict=True)),
-        [doubt for place in kept if (doubt := doubts[place])],
+        [doubt for place in kept if (doubt := columns[place].doubt)],
+        list(_notes([(names[place], columns[place]) for place in kept], options)),
         cells.lines,
     )
 
 
-def typed_column(
-    name: str, texts: Texts, kind: str | None, dec: str, cells: Cells, options: Options, guess: bool = True
-) -> tuple["pd.Series[Any]", Doubt | None]:
-    bare = trimmed(texts, options.na_strings)
-    if guess and kind is None and (column := guessed(bare, dec)) is not None:
-        return column, None
-    texts = without(pc.utf8_trim_whitespace(texts) if options.strip_white else texts, options.na_strings)
-    if options.merge_spellings:
-        texts = with_one_spelling(texts)
-    if kind is None:
-        doubt = doubt_about(name, texts, bare, dec, cells, options)
-        return factor(as_text(texts)) if options.strings_as_factors else as_text(texts), doubt
-    try:
-        return converted(texts, bare, kind, dec), None
-    except Misfit as misfit:
-        value = bare[misfit.row].as_py()
-        raise DataError(
-            f"Column {name!r} cannot be {kind}: {cells.where(misfit.row)} holds {shown(value)}. Mend the cell, "
-            f"or pass {options.cure('na_strings', [*options.na_strings, value])} if it means missing."
-        ) from None
-
-
-def _renamed(cells: Cells, options: Options) -> Cells:
-    if options.col_names is None:
-        return cells
-    header = [""] * cells.has_row_names + list(options.col_names)
-    if len(header) != len(cells.header):
-        count = len(cells.header) - cells.has_row_names
-        raise ArgumentError(f"col_names has {len(options.col_names)} names for {count} columns.")
-    return replace(cells, header=header)
+def _notes(columns: list[tuple[str, Column]], options: Options) -> Iterator[tuple[str, str]]:
+    taken = dict.fromkeys(marker for _, column in columns for marker in column.missing_markers)
+    cure = options.cure("na_strings", [*options.na_strings, *taken])
+    for name, column in columns:
+        if same := {marker: count for marker, count in column.text_markers.items() if marker in taken}:
+            yield (
+                name,
+                f"Text column {name!r} holds {counted(same)}, kept as text. Pass {cure} if it means missing.",
+            )
+    for name, column in columns:
+        if markers := column.missing_markers:
+            yield name, f"Column {name!r} holds {counted(markers)}, taken as missing. Pass {cure} to say so."
+        if column.note:
+            yield name, column.note
 
 
 def _place_of(name: str, names: list[str], header: list[str]) -> int:
@@ -131,17 +160,9 @@ def _row_names_place(cells: Cells, names: list[str], options: Options) -> int | 
 
 def _row_labels(column: "pd.Series[Any]", cells: Cells, options: Options) -> "pd.Index[Any]":
     if (bad := (column.duplicated() | column.isna()).to_numpy()).any():
-        cause = "The header is one name short, so the first column names the rows. " * (not options.row_names)
+        cause = (
+            "" if options.row_names else "The header is one name short, so the first column names the rows. "
+        )
         raise DataError(f"{cause}The row name in {cells.where(int(bad.argmax()))} is missing or used before.")
     labels: pd.Index[Any] = pd.Index(column.tolist())
     return labels
-
-
-def _check_header(cells: Cells, frame: pd.DataFrame, options: Options) -> None:
-    over_numbers = [cells.header[int(place)] for place in frame.select_dtypes("number").columns]
-    are_years = all(re.fullmatch(r"(19|20)\d\d", name) for name in over_numbers)
-    if options.header and not are_years and all(re.fullmatch(NUMBER, name) for name in over_numbers):
-        warn(
-            f"The header holds numbers ({listing(over_numbers, 3)}). "
-            f"If it is a row of data, pass {options.cure('header', False)}."
-        )
