@@ -1,20 +1,23 @@
 """The worker's life: threads, forks, signals, and the surroundings that it starts in."""
 
+import errno
 import os
 import signal
 import subprocess
 import sys
+import tempfile
 import textwrap
 import threading
 import time
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
+from unittest.mock import Mock
 
 import pytest
 
 import rbridge
 from pystats.cli.doctor import doctor
-from rbridge import call, run
+from rbridge import call, run, session
 
 posix = pytest.mark.skipif(os.name != "posix", reason="needs fork and POSIX signals")
 ENDLESS = "repeat {}"
@@ -35,6 +38,13 @@ def eventually(condition):
 def is_running(process):
     state = subprocess.run(["ps", "-o", "stat=", "-p", str(process)], capture_output=True, text=True).stdout
     return state.strip()[:1] not in ("", "Z")
+
+
+@pytest.fixture
+def new_worker():
+    rbridge.shutdown()
+    yield
+    rbridge.shutdown()
 
 
 def test_threads_get_their_own_answers():
@@ -151,6 +161,48 @@ def test_the_installation_starts_the_same_r_as_rscript():
     command = [found.rscript, "--vanilla", "-e", "cat(R.home(), format(getRversion()), sort(c('B', 'a')))"]
     printed = subprocess.check_output(command, env=found.process_environment(), text=True)
     assert printed == f"{found.r_home} {found.r_version} a B"
+
+
+@pytest.mark.parametrize("name", ["my files", "données 中", 'a"b', "it's", r"a\q"])
+def test_r_and_rscript_start_whatever_the_temporary_folder_is_called(name, new_worker, tmp_path, monkeypatch):
+    (tmp_path / name).mkdir()
+    monkeypatch.setenv("TMPDIR", str(tmp_path / name))
+    monkeypatch.setattr(tempfile, "tempdir", None)
+    written = Path(run("file <- tempfile(); cat('kept', file = file); file"))
+    assert written.read_text() == "kept"
+    found = rbridge.installation()
+    command = [found.rscript, "--vanilla", "-e", "cat(1 + 1)"]
+    assert subprocess.check_output(command, env=found.process_environment()) == b"2"
+    rbridge.shutdown()
+    assert not written.exists()
+
+
+def test_a_pipe_that_breaks_as_on_windows_means_that_r_ended(new_worker, monkeypatch):
+    def die(_):
+        session._worker.process.kill()
+        raise OSError(errno.EINVAL, "Invalid argument")
+
+    run("1")
+    monkeypatch.setattr(session._worker, "requests", Mock(wraps=session._worker.requests, write=die))
+    with pytest.raises(rbridge.RWorkerDiedError):
+        run("1")
+    assert run("2L") == 2
+
+
+@posix
+def test_messages_survive_a_log_that_loses_append_mode_as_on_windows(new_worker, monkeypatch, capsys):
+    import fcntl
+
+    start = subprocess.Popen
+
+    def start_without_append_mode(command, *, stderr, **options):
+        fcntl.fcntl(stderr, fcntl.F_SETFL, fcntl.fcntl(stderr, fcntl.F_GETFL) & ~os.O_APPEND)
+        return start(command, stderr=stderr, **options)
+
+    monkeypatch.setattr(subprocess, "Popen", start_without_append_mode)
+    for code in ("message('first')", "message('second')", "system('echo third >&2')"):
+        run(code)
+    assert capsys.readouterr().err == "first\nsecond\nthird\n"
 
 
 def test_doctor_names_the_versions(capsys):

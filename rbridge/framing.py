@@ -3,6 +3,7 @@
 Both ends import this, so it uses only the standard library.
 """
 
+import errno
 import struct
 from collections.abc import Callable, Sequence
 from typing import IO
@@ -19,12 +20,17 @@ _ENTRY = struct.Struct("=IQ")
 
 def send(pipe: IO[bytes], buffers: Sequence[tuple[int, memoryview]]) -> None:
     """Write one message. One with no buffers means "still working"."""
-    pipe.write(_COUNT.pack(len(buffers)))
-    for code, buffer in buffers:
-        pipe.write(_ENTRY.pack(code, buffer.nbytes))
-    for _, buffer in buffers:
-        pipe.write(buffer)
-    pipe.flush()
+    try:
+        pipe.write(_COUNT.pack(len(buffers)))
+        for code, buffer in buffers:
+            pipe.write(_ENTRY.pack(code, buffer.nbytes))
+        for _, buffer in buffers:
+            pipe.write(buffer)
+        pipe.flush()
+    except OSError as error:
+        if error.errno == errno.EINVAL:  # how Windows says that the other end has gone
+            raise BrokenPipeError from error
+        raise
 
 
 def receive(pipe: IO[bytes], allocate: Callable[[int, int], memoryview]) -> None:

@@ -137,6 +137,9 @@ def answer(server: Any, requests: IO[bytes], replies: Replies) -> None:
         return memory_of(server["allocate"](code, float(size // framing.ITEM_SIZES[code])), code)
 
     framing.receive(requests, allocate)
+    # The caller empties the logs after each call, and on Windows an inherited file loses its append mode.
+    for log in (1, 2):
+        os.lseek(log, 0, os.SEEK_END)
     replies.working = True
     reply = server["answer"]()
     replies.send(memory_of(reply, framing.RAW))

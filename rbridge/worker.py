@@ -53,7 +53,7 @@ class Worker:
     """A started R. It serves one caller at a time; any failure to finish an exchange ends it."""
 
     def __init__(self, route: Route) -> None:
-        self.folder = Path(tempfile.mkdtemp(prefix="rbridge-"))
+        self.folder = Path(tempfile.mkdtemp(prefix="rbridge-", dir=_temporary_root()))
         self.consoles = Console(self.folder, "stdout"), Console(self.folder, "stderr")
         try:
             self.process = _spawn(route, self.folder)
@@ -123,7 +123,7 @@ class Worker:
             python=Path(route.python[0]),
             r_home=r_home,
             rscript=r_home / "bin" / ("Rscript.exe" if os.name == "nt" else "Rscript"),
-            environment={**route.environment, "R_HOME": str(r_home)},
+            environment={**route.environment, "R_HOME": str(r_home), "TMPDIR": str(self.folder.parent)},
         )
 
     def _receive(self) -> memoryview:
@@ -196,6 +196,15 @@ class Worker:
         for console in self.consoles:
             console.file.close()
         shutil.rmtree(self.folder, ignore_errors=True)
+
+
+def _temporary_root() -> str:
+    """Where R may keep its temporary files."""
+    usual = tempfile.gettempdir()
+    # Except on Windows, R refuses a space here, and rpy2 pastes the path between quotes in R code.
+    if sys.platform != "win32" and any(character in usual for character in ' "\\'):
+        return "/tmp"
+    return usual
 
 
 def _spawn(route: Route, folder: Path) -> subprocess.Popen[bytes]:
