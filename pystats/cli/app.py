@@ -1,8 +1,10 @@
 """The commands, and how their errors and warnings reach the terminal."""
 
+import inspect
 import sys
 import warnings
-from typing import Any
+from importlib.metadata import version
+from typing import Annotated, Any
 
 import typer
 
@@ -21,7 +23,23 @@ app = typer.Typer(
     pretty_exceptions_enable=False,
 )
 for command in (demo, glm, check, install_r, doctor):
-    app.command()(command)
+    # Left to itself, the list of commands cuts each description to one line.
+    app.command(short_help=inspect.cleandoc(command.__doc__ or "").partition("\n\n")[0])(command)
+
+
+def _print_version(asked: bool) -> None:
+    if asked:
+        typer.echo(f"pystats {version('pystats-r')}")
+        raise typer.Exit
+
+
+@app.callback()
+def _options(
+    show_version: Annotated[
+        bool, typer.Option("--version", callback=_print_version, help="Show the version and exit.")
+    ] = False,
+) -> None:
+    """Declare the options that come before a command."""
 
 
 def _plain_warning(message: Warning | str, *_: Any, **__: Any) -> str:
