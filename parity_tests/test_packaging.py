@@ -1,6 +1,8 @@
 """An installed wheel holds everything, and runs the demo outside the checkout, with and without R."""
 
+import email
 import os
+import re
 import shutil
 import subprocess
 import sys
@@ -8,6 +10,9 @@ import zipfile
 from pathlib import Path
 
 import pytest
+
+import pystats as ps
+import rbridge
 
 ROOT = Path(__file__).parent.parent
 PACKAGES = {"pystats": "pystats", "rbridge": "rbridge", "data": "pystats_data"}
@@ -32,6 +37,26 @@ def test_the_wheel_holds_every_file(wheel):
         if "__pycache__" not in path.parts
     }
     assert wanted - set(zipfile.ZipFile(wheel).namelist()) == set()
+
+
+def test_the_wheel_holds_and_declares_the_licences_of_the_tables(wheel):
+    files = zipfile.Path(wheel)
+    for version, date in (("2", "June 1991"), ("3", "29 June 2007")):
+        text = (files / "pystats_data" / f"GPL-{version}.txt").read_text(encoding="utf-8")
+        assert f"Version {version}, {date}" in text
+    info = next(folder for folder in files.iterdir() if folder.name.endswith(".dist-info"))
+    metadata = email.message_from_bytes((info / "METADATA").read_bytes())
+    assert metadata["License-Expression"] == "GPL-3.0-only AND GPL-2.0-only"
+    assert metadata.get_all("License-File") == ["LICENSE", "data/GPL-2.txt"]
+
+
+def test_each_tables_licence_is_stated_as_its_package_states_it():
+    page = (ROOT / "data" / "README.md").read_text(encoding="utf-8")
+    stated = dict(re.findall(r"^\| `(\w+)` .*\| (GPL.*) \|$", page, re.MULTILINE))
+    assert stated.keys() == set(ps.data().index)
+    for table, package in {"Boston": "MASS", "Default": "ISLR", "Smarket": "ISLR"}.items():
+        licence = rbridge.call("packageDescription", package, fields="License")
+        assert stated[table] == licence.replace("|", "or")
 
 
 def test_the_demo_runs_from_the_wheel(wheel, tmp_path):

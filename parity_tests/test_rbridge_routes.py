@@ -1,8 +1,13 @@
 """Choosing between the caller's own R and the private one, and a real install from conda-forge."""
 
 import importlib.util
+import os
+import subprocess
 import sys
+import tomllib
+from pathlib import Path
 
+import pandas as pd
 import pytest
 
 import rbridge
@@ -12,7 +17,7 @@ from rbridge import private
 @pytest.fixture(scope="module")
 def fresh_r(tmp_path_factory):
     with pytest.MonkeyPatch.context() as patch:
-        patch.setenv("RBRIDGE_HOME", str(tmp_path_factory.mktemp("rbridge")))
+        patch.setenv("RBRIDGE_HOME", str(tmp_path_factory.mktemp("rbridge") / "José中"))
         patch.delenv("RBRIDGE_ROUTE", raising=False)
         yield rbridge.install(progress=False)
     rbridge.shutdown()
@@ -45,6 +50,24 @@ def test_an_rpy2_that_fails_on_import_gives_way(own_r, tmp_path, monkeypatch):
     monkeypatch.setenv("RBRIDGE_ROUTE", "own")
     with pytest.raises(rbridge.RUnavailableError, match=r"R_getVar.*pystats install-r"):
         rbridge.run("1")
+
+
+def test_the_lowest_declared_rpy2_works(fresh_r, tmp_path, monkeypatch):
+    project = tomllib.loads((Path(__file__).parent.parent / "pyproject.toml").read_text(encoding="utf-8"))
+    (requirement,) = project["project"]["optional-dependencies"]["r"]
+    floor = requirement.removeprefix("rpy2>=")
+    monkeypatch.setenv("R_HOME", str(fresh_r.r_home))
+    # ABI mode does not link to R. Such a build is kept out of pip's cache, where others would find it.
+    pip = [sys.executable, "-m", "pip", "install", "--no-cache-dir", "--target", tmp_path, f"rpy2=={floor}"]
+    subprocess.run(pip, env=os.environ | {"RPY2_CFFI_MODE": "ABI"}, check=True)
+    monkeypatch.syspath_prepend(tmp_path)
+    monkeypatch.setenv("PYTHONPATH", str(tmp_path))
+    monkeypatch.setenv("RBRIDGE_ROUTE", "own")
+    assert rbridge.installation().rpy2_version == floor
+    frame = pd.DataFrame({"x": [1.5, None], "n": [1, 2], "g": pd.Categorical(["é", "a"])})
+    pd.testing.assert_frame_equal(rbridge.run("d", d=frame), frame)
+    with pytest.raises(rbridge.RError, match="on purpose"):
+        rbridge.run("stop('on purpose')")
 
 
 def test_the_advice_for_a_missing_package_cures_the_callers_own_r(own_r):
