@@ -130,6 +130,13 @@ def test_a_damaged_file_is_named(tmp_path, suffix):
         ps.read_file(tmp_path / f"t.{suffix}")
 
 
+def test_a_transport_file_cut_short(saved):
+    path = saved("xpt", pd.concat([SHOP] * 20))
+    path.write_bytes(path.read_bytes()[:-100])
+    with pytest.raises(ps.DataError, match="cut short"):
+        ps.read_file(path)
+
+
 @pytest.mark.parametrize(
     ("arguments", "message"),
     [

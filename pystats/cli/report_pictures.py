@@ -11,6 +11,7 @@ import numpy as np
 import pandas as pd
 
 import pystats as ps
+from pystats.base.factors import level_label
 from pystats.cli.glm_workflow import Results
 from pystats.errors import PystatsError, warn
 from pystats.plots import canvas
@@ -66,7 +67,8 @@ def _drawings(results: Results) -> Iterator[tuple[str, Callable[..., Any]]]:
             regions = partial(
                 ps.plot_decision_regions, fit, results.scored, *numeric[:2], cutoff=results.model_cutoff
             )
-            yield f"Decision regions, {rows}", regions
+            modelled = level_label(results.modelled_class)
+            yield f"Decision regions, {rows}; the cutoff is on the probability of {modelled}", regions
     for number in (1, 5) if matrix else _DIAGNOSTICS:
         yield f"{_DIAGNOSTICS[number]}, training rows", partial(ps.plot, fit, number)
 

@@ -112,7 +112,10 @@ def _spoiled_numbers(
             and words == [bare[0].as_py()]
             and tallied[words[0]] == 1
         ):
-            cure += f" If that {cells.unit} is the header, pass {options.cure('skip', cells.lines[0] - 1)}."
+            cure += (
+                f" If that {cells.unit} holds units, delete it. "
+                f"If it is the header, pass {options.cure('skip', cells.lines[0] - 1)}."
+            )
         return f"{found(words[0])}, so a model would take each number for a class. {cure}", not like_classes
     cures = []
     if all(plain_number(text, dec) for text in displayed):

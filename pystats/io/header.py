@@ -24,7 +24,7 @@ def refuse_data_as_header(
     named = [
         (name.strip(), cells[:_SAMPLE_ROWS], column)
         for name, cells, column in zip(names, texts, columns, strict=True)
-        if name.strip() not in ("", "NA", *MARKERS, *options.na_strings) and column.notna().any()
+        if name.strip() not in ("", "NaN", "nan", *MARKERS, *options.na_strings) and column.notna().any()
     ]
     numeric = [(name, column) for name, _, column in named if column.dtype.kind in "iuf"]
     if numeric:

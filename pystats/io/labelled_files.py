@@ -35,6 +35,9 @@ def read_labelled(path: Path, options: Options) -> pd.DataFrame:
         ) from None
     except Exception as error:  # pyreadstat lets through whatever a damaged file makes it raise.
         raise DataError(f"It is not a file from {program}, or is damaged ({error}).") from None
+    # A transport file does not count its rows, but it is made of 80-byte records.
+    if reader == "read_xport" and path.stat().st_size % 80:
+        raise DataError("It is cut short, so some rows are lost.")
     columns = {}
     for name, kind in zip(
         frame, classes_by_place(make_names(list(frame)), list(frame), options), strict=True

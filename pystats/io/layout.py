@@ -13,6 +13,7 @@ from pystats.io.options import Options
 
 HEAD_ROWS = 100
 _LAST_ROWS = 5
+_SURE_TOTAL = "the total of the rows above"
 _NUMBER = r"\s*[-+]?[\d.,]*\d([eE][-+]?\d+)?\s*"
 _TOTAL = r"(?i)\s*((grand |sub-?)?total(s|e|es)?|sum|summe|gesamt|totaal|somme)\s*:?\s*"
 _SUBTOTAL = r"(?i)\s*(grand |sub-?)total.*"
@@ -72,22 +73,32 @@ def without_padding(cells: Cells) -> Cells:
         if repeats.any():
             # Files joined end to end bring their byte-order marks along.
             repeats &= flags(pc.equal(pc.utf8_trim(column, ' \t"\ufeff'), name.strip()), missing=not name)
-    # Among columns of words alone, such a row could be data.
-    if repeats.any() and any(matches(column[:HEAD_ROWS], _NUMBER).any() for column in cells.columns):
+    # Among columns of words alone, or under a header of numbers, such a row could be data.
+    if (
+        repeats.any()
+        and count_numbers(cells.header) < len(cells.header)
+        and any(matches(column[:HEAD_ROWS], _NUMBER).any() for column in cells.columns)
+    ):
         first, count = cells.where(int(repeats.argmax())), int(repeats.sum())
         warn(f"Left out {count:,} {'repeat' if count == 1 else 'repeats'} of the header, from {first} on.")
         empty |= repeats
     return cells.keeping(~empty)
 
 
-def refuse_summary_rows(cells: Cells, frame: pd.DataFrame, options: Options) -> None:
-    """Stop at totals or notes, which would pass for observations."""
+def rows_of_data(cells: Cells, frame: pd.DataFrame, options: Options) -> int:
+    """All rows but a sure total at the end. Other totals and notes, which may be observations, are an error."""
     count = len(cells.lines)
     if options.nrows is not None or count < 3 or frame.select_dtypes("number").columns.empty:
-        return
+        return count
     for row in range(max(count - _LAST_ROWS, 2), count):
         if kind := _summary_kind(cells, frame, row):
             first = next(cell for cell in cells.row(row) if cell)
+            if kind == _SURE_TOTAL and row == count - 1:
+                warn(
+                    f"Left out {cells.where(row)}, which starts {shown(first)} and adds up the rows above it. "
+                    f"Pass {options.cure('nrows', row)} to say so."
+                )
+                return row
             raise DataError(
                 f"{cells.where(row).capitalize()}, which starts {shown(first)}, looks like {kind}, not data. "
                 f"Pass {options.cure('nrows', row)} to stop above it, or {options.cure('nrows', count)} to keep it."
@@ -98,6 +109,7 @@ def refuse_summary_rows(cells: Cells, frame: pd.DataFrame, options: Options) -> 
                 f"{cells.where(int(matches(column, _SUBTOTAL).argmax())).capitalize()} looks like a subtotal, not "
                 f"data. Delete such rows, or pass {options.cure('nrows', count)} to keep them."
             )
+    return count
 
 
 def _summary_kind(cells: Cells, frame: pd.DataFrame, row: int) -> str | None:
@@ -123,7 +135,9 @@ def _summary_kind(cells: Cells, frame: pd.DataFrame, row: int) -> str | None:
             numbers += 1
             sums += bool(abs(total - value) <= 1e-6 * abs(total) and np.count_nonzero(above) > 2)
             means += bool(abs(total / max(len(above), 1) - value) <= 5e-3 * abs(value))
-    if (labelled(_TOTAL) and (sums or is_last)) or (labelled(r"(?i)total\b.*|.*\btotal") and sums):
+    if labelled(_TOTAL) and sums:
+        return _SURE_TOTAL
+    if (labelled(_TOTAL) and is_last) or (labelled(r"(?i)total\b.*|.*\btotal") and sums):
         return "a row of totals"
     if is_last and row >= 5 and sums == numbers > 0 and (sums > 1 or not values[0]):
         return "a row of totals"

@@ -23,7 +23,8 @@ def find_separator(text: str, options: Options) -> str:
     words = _first_rows(text, "", options)
     if best:
         # Tabs that only line up the columns, and decimal commas, also look like separators.
-        if _is_even(words) and not any(_is_even(cut[sep]) for sep in best) and not _holds_separator(words):
+        cuts_well = any(_is_even(cut[sep]) and not _has_numbers_in_one_cell(cut[sep]) for sep in best)
+        if _is_even(words) and not cuts_well and not _holds_separator(words):
             return ""
     elif _is_spaced_table(words):
         return ""
@@ -60,6 +61,12 @@ def _score(widths: list[int]) -> float:
 def _is_even(rows: list[list[str]]) -> bool:
     """Whether all rows have one width, and some row has more than one value."""
     return len({len(row) for row in rows}) == 1 and any(sum(map(bool, row)) > 1 for row in rows)
+
+
+def _has_numbers_in_one_cell(rows: list[list[str]]) -> bool:
+    """Whether most rows have a cell that is several numbers and nothing else."""
+    cells = [[cell.split() for cell in row] for row in rows]
+    return 2 * sum(any(count_numbers(parts) == len(parts) > 1 for parts in row) for row in cells) > len(rows)
 
 
 def _holds_separator(words: list[list[str]]) -> bool:

@@ -6,6 +6,7 @@ from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from typing import Any
 
+import numpy as np
 import pandas as pd
 import pyarrow as pa
 
@@ -14,7 +15,7 @@ from pystats.errors import ArgumentError, DataError, warn
 from pystats.io.cells import Cells
 from pystats.io.doubts import Doubt
 from pystats.io.header import refuse_data_as_header
-from pystats.io.layout import refuse_summary_rows, without_padding
+from pystats.io.layout import rows_of_data, without_padding
 from pystats.io.markers import counted
 from pystats.io.names import make_names
 from pystats.io.numerals import find_decimal_mark
@@ -65,10 +66,9 @@ def reading(source: object) -> Iterator[None]:
 
 
 def typed_table(cells: Cells, options: Options) -> Table:
-    cells = without_padding(cells)
-    first_row = cells.header
-    dec = find_decimal_mark(cells, options)
-    cells, names, kinds = named(cells, options)
+    unnamed = without_padding(cells)
+    dec = find_decimal_mark(unnamed, options)
+    cells, names, kinds = named(unnamed, options)
 
     def typed(place: int) -> Column:
         kind = "character" if kinds[place] == "NULL" else kinds[place]
@@ -78,8 +78,11 @@ def typed_table(cells: Cells, options: Options) -> Table:
         columns = list(pool.map(typed, range(len(names))))
     values = [column.values for column in columns]
     if options.header is None:
-        refuse_data_as_header(first_row, cells.columns, values, options)
-    refuse_summary_rows(cells, pd.DataFrame(dict(enumerate(values)), copy=False), options)
+        refuse_data_as_header(unnamed.header, cells.columns, values, options)
+    count = rows_of_data(cells, pd.DataFrame(dict(enumerate(values)), copy=False), options)
+    if count < len(cells.lines):
+        # The row of totals may have changed a column's type.
+        return typed_table(unnamed.keeping(np.arange(len(cells.lines)) < count), options)
     return assembled(cells, names, kinds, columns, options)
 
 
