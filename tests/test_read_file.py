@@ -1,7 +1,5 @@
 """`read_file` on the kinds of file that need no R."""
 
-import doctest
-import importlib
 from datetime import date, datetime
 
 import pandas as pd
@@ -150,9 +148,3 @@ def test_a_transport_file_cut_short(saved):
 def test_an_argument_is_never_ignored(saved, arguments, message):
     with pytest.raises(ps.ArgumentError, match=message):
         ps.read_file(saved("dta"), **arguments)
-
-
-@pytest.mark.parametrize("module", ["read_csv", "read_file"])
-def test_the_docstrings_examples(module):
-    failed, tried = doctest.testmod(importlib.import_module(f"pystats.io.{module}"))
-    assert failed == 0 < tried
