@@ -349,6 +349,7 @@ def test_predictions_name_their_rows(glm, shop, tmp_path):
     assert written["row"].tolist() == list(p.index + 1)
     assert written["line"].tolist() == list(p.index + 4)
     assert written["actual"].tolist() == shop["bought"][p.index].tolist()
+    p = p.to_numpy(float, na_value=np.nan)
     np.testing.assert_allclose(written["probability"], p)
     assert (
         written["predicted"].fillna("").tolist() == np.select([p > 0.5, p <= 0.5], ["yes", "no"], "").tolist()
