@@ -181,3 +181,11 @@ def test_an_interrupt_leaves_no_process_and_no_file(tmp_path):
         os.kill(int((tmp_path / "pid").read_text()), 0)
     assert not list((tmp_path / "temporary").iterdir())
     assert not (tmp_path / "out").exists()
+
+
+def test_a_space_in_the_temporary_folder(tmp_path):
+    (tmp_path / "my files").mkdir()
+    (tmp_path / "script.R").write_text(GOOD, encoding="utf-8")
+    command = [sys.executable, "-m", "pystats", "check", tmp_path / "script.R"]
+    done = subprocess.run(command, env=os.environ | {"TMPDIR": str(tmp_path / "my files")}, capture_output=True)
+    assert (done.returncode, b"AGREE" in done.stdout) == (0, True)

@@ -21,7 +21,7 @@ list(names = as.list(colnames(x)), rows = I(as.integer(rownames(frame))), values
 VARIABLES = [
     *["x", "z", "k", "a", "b", "o", "flag", "`pay rate`", "n.dots"] * 3,
     *["I(x^2)", "log(k + 1)", "factor(k)", "poly(z, 2)", "scale(x)", "I(x > 0 & flag)", "ns(z, df = 2)"],
-    *["bs(x, df = 4)", "cut(z, 3)", "ordered(k)", 'relevel(factor(a), ref = "b")', "offset(z)"],
+    *["bs(x, df = 4)", "cut(z, 3)", "ordered(k)", 'relevel(factor(a), ref = "c")', "offset(z)"],
 ]
 
 
@@ -33,7 +33,7 @@ def simulated(seed, rows=40):
             "x": rng.normal(size=rows),
             "z": rng.normal(50, 10, size=rows),
             "k": rng.integers(0, 4, size=rows),
-            "a": rng.choice(["b", "A", "a", "B"], size=rows),
+            "a": rng.choice(["c", "B", "a", "D"], size=rows),
             "b": pd.Categorical(rng.choice(["lo", "hi"], size=rows), categories=["unused", "lo", "hi"]),
             "o": pd.Categorical(rng.choice(list("sml"), size=rows), categories=list("sml"), ordered=True),
             "flag": pd.array(rng.random(rows) < 0.5, dtype="boolean"),
@@ -116,7 +116,7 @@ def test_random_expressions_have_rs_precedence_and_na_logic(expression):
     "right",
     [
         "I(-k^2) + I(2^-k) + I(2^k^0.5) + I(k**2) + I(!k > 1 & flag | x < 0)",
-        'I(a == "b") + I(a %in% c("a", "B")) + I(a < "B") + I(o >= "m") + I(k %in% 1:2) + I(b != "lo")',
+        'I(a == "c") + I(a %in% c("a", "B")) + I(a < "B") + I(o >= "m") + I(k %in% 1:2) + I(b != "lo")',
         "log(z, 2) + log(z, base = 3) + log10(z) + log1p(k) + exp(x) + sqrt(x) + abs(x) + sin(x) + atan(z)",
         "round(z, 1) + round(z) + round(k * 0.15, 1) + round(z, -1) + signif(z, 2) + floor(x) + ceiling(x)",
         "I(z - mean(z)) + I(x / sd(x, na.rm = TRUE)) + I(z > median(z)) + I(z / max(z)) + pmax(x, 0, na.rm = T)",
@@ -133,7 +133,7 @@ def test_random_expressions_have_rs_precedence_and_na_logic(expression):
         "ns(z, df = 3, Boundary.knots = c(40, 60)) + bs(z, degree = 2, intercept = TRUE)",
         "scale(z, center = FALSE) + scale(x, scale = FALSE) + scale(z, 50, 10) + I(scale(z)^2)",
         "cbind(x, z + 1) + cbind(k + 1, w = z) + cbind(z^2, z^3) + log(cbind(z, n.dots))",
-        "I(n.dots * 40000000L) + I(1e-04 * z) + I(z/100000) + I(0x10 * z) + I(.5 * z) + I(pi * z)",
+        "I(n.dots * 400000L) + I(1e-04 * z) + I(z/100000) + I(0x10 * z) + I(.5 * z) + I(pi * z)",
         "y + x + y:z",
         "flag * y",
         "1 * x + z",

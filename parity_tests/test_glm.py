@@ -15,7 +15,7 @@ pytestmark = pytest.mark.filterwarnings("ignore::pystats.errors.PystatsWarning",
 
 def simulated(rows=120, seed=5):
     rng = np.random.default_rng(seed)
-    x, group = rng.normal(size=rows), rng.choice(["b", "A", "a", "B"], size=rows)
+    x, group = rng.normal(size=rows), rng.choice(["c", "B", "a", "D"], size=rows)
     chance, trials = 1 / (1 + np.exp(0.9 - 0.5 * x)), rng.integers(0, 9, size=rows)
     event = rng.random(rows) < chance
     return pd.DataFrame(
@@ -87,15 +87,15 @@ def test_a_factor_response_with_three_levels_warns():
 
 
 def test_text_has_rs_level_order():
-    assert list(ps.coef(agreeing("y ~ group", "binomial")).index[1:]) == ["groupA", "groupb", "groupB"]
+    assert list(ps.coef(agreeing("y ~ group", "binomial")).index[1:]) == ["groupB", "groupc", "groupD"]
 
 
 def test_unused_and_lost_levels_are_dropped_and_cannot_be_predicted():
-    data = DATA.assign(group=pd.Categorical(DATA["group"], ["none", "a", "A", "b", "B"]))
-    data["x"] = data["x"].mask(data["group"] == "B")
+    data = DATA.assign(group=pd.Categorical(DATA["group"], ["none", "a", "B", "c", "D"]))
+    data["x"] = data["x"].mask(data["group"] == "D")
     fit = agreeing("y ~ x + group", "binomial", data)
-    assert list(ps.coef(fit).index[2:]) == ["groupA", "groupb"]
-    with pytest.raises(ps.DataError, match=r"group has new levels.*'B'"):
+    assert list(ps.coef(fit).index[2:]) == ["groupB", "groupc"]
+    with pytest.raises(ps.DataError, match=r"group has new levels.*'D'"):
         ps.predict(fit, DATA)
 
 
@@ -145,11 +145,11 @@ def test_complete_separation_stops_where_r_stops(engine):
 
 @pytest.mark.parametrize("engine", ["statsmodels", "fast", "r"])
 def test_a_level_of_only_events_is_named_where_r_is_silent(engine):
-    data = DATA.assign(y=DATA["y"].mask(DATA["group"] == "b", 1))
+    data = DATA.assign(y=DATA["y"].mask(DATA["group"] == "c", 1))
     with warnings.catch_warnings(action="error"):
         rbridge.run("glm(y ~ group, binomial, data)$iter", data=data)
     agreeing("y ~ group", "binomial", data)
-    with pytest.warns(ps.SeparationWarning, match="level 'b' of group holds only events"):
+    with pytest.warns(ps.SeparationWarning, match="level 'c' of group holds only events"):
         ps.glm("y ~ group", data, "binomial", engine=engine)
 
 
@@ -189,7 +189,7 @@ def test_the_deviance_of_a_response_with_no_events():
 @pytest.mark.parametrize("seed", range(6))
 def test_an_aliased_cell_stays_aliased_as_its_weights_vanish(seed):
     data = simulated(seed=seed)
-    data["y"] = data["y"].mask((data["group"] == "B") & (data["size"] == "l"), 1)
+    data["y"] = data["y"].mask((data["group"] == "D") & (data["size"] == "l"), 1)
     fit = ps.glm("y ~ group:size + x", data, "binomial", epsilon=1e-10)
     assert ps.coef(fit).isna().tolist() == [False] * 13 + [True]
     agreeing("y ~ x + I(2 * x) + u", "binomial", data, start=[0, 1, -0.5, 0])
@@ -268,7 +268,7 @@ def test_accessors_and_excluded_rows(call):
     ours += [
         value for type in ("deviance", "pearson", "working", "response") for value in ps.residuals(fit, type)
     ]
-    np.testing.assert_allclose(ours, rbridge.run(code, data=data), rtol=1e-8, atol=1e-12)
+    np.testing.assert_allclose(pd.array(ours, "Float64"), rbridge.run(code, data=data), rtol=1e-8, atol=1e-12)
 
 
 def test_dates_times_and_arrays_reach_r_as_they_reach_us():

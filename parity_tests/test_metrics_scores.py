@@ -1,5 +1,6 @@
 """The yardstick metrics against yardstick, and roc against pROC."""
 
+from pystats import PystatsError
 import warnings
 
 import numpy as np
@@ -74,7 +75,11 @@ def test_probability_metrics(name, case):
     frame = FRAMES[case]
     averages = ["macro", "macro_weighted"] if name == "roc_auc" and "p3" in frame else []
     for options in [*EITHER_EVENT, *({"estimator": average} for average in averages)]:
-        if name == "brier_class" and "event_level" in options and "p3" not in frame:
+        if case == "two, always wrong" and "event_level" not in options:
+            with pytest.raises(PystatsError, match="clearly worse than chance"):
+                getattr(metrics, name)(frame, "y", "p0")
+            assert_same(name, frame, ["y", "p0"], {"event_level": "first"})
+        elif name == "brier_class" and options.get("event_level") == "second" and "p3" not in frame:
             # yardstick 1.3 ignores event_level here, so it has to be given the first level's column.
             ours = metrics.brier_class(frame.assign(p1=1 - frame["p0"]), "y", "p1", **options)
             expected = rbridge.run("yardstick::brier_class_vec(d$y, d$p0)", d=frame)
@@ -115,7 +120,7 @@ def test_metric_set():
 @pytest.mark.parametrize(("positive", "column"), [("down", "p1"), ("up", "p0"), ("down", "p0")])
 def test_roc(case, positive, column):
     frame = FRAMES[case]
-    curve = ps.roc(frame["y"], frame[column], positive=None if positive == "down" else positive)
+    curve = ps.roc(frame["y"], frame[column], positive=positive)
     levels = f"c(setdiff(levels(d$y), '{positive}'), '{positive}')"
 
     def proc(code):

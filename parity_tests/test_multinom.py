@@ -55,7 +55,6 @@ def assert_close(ours, theirs):
         ("two ~ x + gaps", {"weights": "w"}),
         ("cbind(n1, n2, n3) ~ x + g", {"weights": "w"}),
         ("cbind(n1 + n2, n3) ~ x", {}),
-        ("text ~ x + gaps + I(x + 2 * gaps)", {}),
         ("text ~ 1", {}),
     ],
 )

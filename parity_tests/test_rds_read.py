@@ -173,7 +173,7 @@ def test_training_vectors_never_stand_in_for_new_data(path):
 def test_the_model_inside_a_parsnip_fit(path):
     code = "structure(list(lvl = c('no', 'yes'), fit = glm(won ~ x, binomial, d)), class = c('_glm', 'model_fit'))"
     r = saved(code, path, f"m <- m$fit; {FIGURES}")
-    assert_is_rs(ps.read_rds(path), r)
+    assert_is_rs(ps.read_rds(path).fit, r)
 
 
 STRIP = "m[c('model', 'data', 'y', 'residuals', 'fitted.values', 'effects', 'linear.predictors', 'weights')] <- NULL"

@@ -50,7 +50,7 @@ def ours(table, fit, K, cost=None):
         ("medv ~ poly(lstat, 3) * zone + scale(rm)", "gaussian"),
         ("medv ~ poly(lstat, 2):zone", "gaussian"),
         ("medv ~ scale(lstat) - 1", "gaussian"),
-        ("medv ~ ns(lstat, 3) + I(rm > mean(rm))", "gaussian"),
+        ("medv ~ ns(lstat, 3) + I(rm > 6)", "gaussian"),
         ("medv ~ lone + lstat + I(2 * lstat) + offset(rm)", "gaussian"),
         ("high ~ lstat + zone", "binomial"),
         ("cbind(rad, 25 - rad) ~ lstat", "binomial"),

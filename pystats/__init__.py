@@ -3,4 +3,12 @@
 import lazy_loader
 
 # The public names are listed in __init__.pyi; each module loads when one of its names is first used.
-__getattr__, __dir__, __all__ = lazy_loader.attach_stub(__name__, __file__)
+_load, __dir__, __all__ = lazy_loader.attach_stub(__name__, __file__)
+
+
+def __getattr__(name: str) -> object:
+    if name in __all__ or name.startswith("_"):
+        return _load(name)
+    from pystats.base.arguments import unknown_name
+
+    raise unknown_name(name, __all__)

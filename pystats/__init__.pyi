@@ -4,6 +4,7 @@ from .base.factors import levels as levels
 from .base.factors import relevel as relevel
 from .base.logistic import plogis as plogis
 from .base.logistic import qlogis as qlogis
+from .base.positions import complement as complement
 from .base.scale import scale as scale
 from .errors import ArgumentError as ArgumentError
 from .errors import ConvergenceWarning as ConvergenceWarning
@@ -45,6 +46,7 @@ from .io.bundled import data as data
 from .io.rds import read_rds as read_rds
 from .io.rds import write_rds as write_rds
 from .io.read_csv import read_csv as read_csv
+from .io.read_file import read_file as read_file
 from .metrics import ConfusionMatrix as ConfusionMatrix
 from .metrics import ErrorMatrix as ErrorMatrix
 from .metrics import Roc as Roc
@@ -81,6 +83,7 @@ from .models.accessors import residuals as residuals
 from .models.accessors import vcov as vcov
 from .models.fit import Fit as Fit
 from .models.glm import glm as glm
+from .models.glm import glm_control as glm_control
 from .models.glm import lm as lm
 from .models.multinom import multinom as multinom
 from .models.parsnip import linear_reg as linear_reg

@@ -14,6 +14,14 @@ class ArgumentError(PystatsError, ValueError):
     """An argument has the wrong type or value."""
 
 
+class CallError(ArgumentError, TypeError):
+    """A function got an argument that it lacks, or lacks one that it needs."""
+
+
+class UnknownNameError(PystatsError, AttributeError):
+    """pystats has no function of this name."""
+
+
 class DataError(PystatsError, ValueError):
     """The data, or the file that holds it, cannot be used as it is."""
 

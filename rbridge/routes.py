@@ -3,6 +3,7 @@
 import importlib.util
 import os
 import sys
+import tempfile
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -93,3 +94,12 @@ def _activation(prefix: Path) -> dict[str, str]:
     folders = [str(prefix / folder) for folder in (windows if os.name == "nt" else ("bin",))]
     path = os.pathsep.join([*folders, os.environ.get("PATH", os.defpath)])
     return {"R_HOME": str(prefix / "lib" / "R"), "PATH": path}
+
+
+def temporary_root() -> str:
+    """Where R may keep its temporary files."""
+    usual = tempfile.gettempdir()
+    # Except on Windows, R refuses a space here, and rpy2 pastes the path between quotes in R code.
+    if sys.platform != "win32" and any(character in usual for character in ' "\\'):
+        return "/tmp"
+    return usual

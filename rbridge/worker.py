@@ -17,7 +17,7 @@ import numpy as np
 
 from rbridge import framing
 from rbridge.errors import RTimeoutError, RUnavailableError, RWorkerDiedError
-from rbridge.routes import Installation, Route
+from rbridge.routes import Installation, Route, temporary_root
 
 START_SECONDS = 120
 _PIPE_BYTES = 2**20
@@ -53,7 +53,7 @@ class Worker:
     """A started R. It serves one caller at a time; any failure to finish an exchange ends it."""
 
     def __init__(self, route: Route) -> None:
-        self.folder = Path(tempfile.mkdtemp(prefix="rbridge-", dir=_temporary_root()))
+        self.folder = Path(tempfile.mkdtemp(prefix="rbridge-", dir=temporary_root()))
         self.consoles = Console(self.folder, "stdout"), Console(self.folder, "stderr")
         try:
             self.process = _spawn(route, self.folder)
@@ -196,15 +196,6 @@ class Worker:
         for console in self.consoles:
             console.file.close()
         shutil.rmtree(self.folder, ignore_errors=True)
-
-
-def _temporary_root() -> str:
-    """Where R may keep its temporary files."""
-    usual = tempfile.gettempdir()
-    # Except on Windows, R refuses a space here, and rpy2 pastes the path between quotes in R code.
-    if sys.platform != "win32" and any(character in usual for character in ' "\\'):
-        return "/tmp"
-    return usual
 
 
 def _spawn(route: Route, folder: Path) -> subprocess.Popen[bytes]:

@@ -23,7 +23,7 @@ def simulated():
         {"x": rng.normal(size=3000), "k": rng.integers(1, 12, 3000), "w": rng.integers(0, 3, 3000)}
     )
     # Sorted, so that most partitions lack most levels.
-    data["shop"] = np.sort(rng.choice(["b", "A", "a", "B", "z"], 3000))
+    data["shop"] = np.sort(rng.choice(["c", "B", "a", "D", "z"], 3000))
     data["bought"] = np.where(rng.logistic(size=3000) < data["x"], "Yes", "no")
     data["n"] = rng.poisson(data["k"])
     data["x"] = data["x"].mask((rng.random(3000) < 0.05) | (data.index < 3))
@@ -60,7 +60,7 @@ def assert_same(fit, expected):
     [
         ("bought ~ .", {"family": "binomial"}),
         ('bought ~ x * relevel(factor(shop), "z") + factor(k)', {"family": "binomial", "weights": "w"}),
-        ("n ~ cut(x, c(-Inf, 0, Inf)) + offset(log(k))", {"family": "quasipoisson", "subset": 'shop != "A"'}),
+        ("n ~ cut(x, c(-Inf, 0, Inf)) + offset(log(k))", {"family": "quasipoisson", "subset": 'shop != "B"'}),
         (
             "k ~ x + I(2 * x) + ns(n, knots = 5, Boundary.knots = c(0, 20)) + scale(w, 1, 2)",
             {"family": "Gamma"},
@@ -74,8 +74,8 @@ def test_uneven_and_empty_partitions(formula, arguments):
 def test_categories_that_differ_between_partitions():
     table = partitioned().astype({"shop": "category"})
     formula = "n ~ shop + I(as.numeric(shop) * x)"
-    with pytest.warns(ps.PystatsWarning, match="code-point"):
-        assert_same(ps.glm(formula, table, "poisson"), ps.glm(formula, table.compute(), "poisson"))
+    in_memory = DATA.assign(shop=ps.factor(DATA["shop"]))
+    assert_same(ps.glm(formula, table, "poisson"), ps.glm(formula, in_memory, "poisson"))
 
 
 def test_the_workflow_on_a_cluster(cluster):

@@ -30,7 +30,7 @@ def run(script, folder, *arguments):
             ["785 to test on", "37 of 70", "616 of 715", "50.79"],
             ["lm-diagnostics", "spam-curve", "spam-cutoffs", "spam-roc"],
         ),
-        ("lesson3_suv.py", ["2.245363", "33 of 42"], ["decision-regions", "decision-regions-test"]),
+        ("lesson3_suv.py", ["2.2453629", "33 of 42"], ["decision-regions", "decision-regions-test"]),
     ],
 )
 def test_lesson(script, figures, pictures, tmp_path):

@@ -109,7 +109,7 @@ def test_predictions_keep_the_index_and_refuse_what_r_refuses():
 
 @pytest.mark.parametrize(
     ("right", "message"),
-    [("I(a - mean(a))", r"mean\(a\) is computed afresh"), ("a + I(2 * a * (b < 9))", "rank-deficient")],
+    [("I(a - mean(a))", r"R computes it afresh"), ("a + I(2 * a * (b < 9))", "rank-deficient")],
 )
 def test_doubtful_predictions_warn(right, message):
     fit = ps.lm(f"c ~ {right}", simulated(50))
@@ -127,9 +127,9 @@ def test_dates_are_never_taken_for_times():
             ps.predict(fit, new)
 
 
-def test_numbers_spoiled_by_a_word_warn(boston):
+def test_numbers_spoiled_by_a_word_are_refused(boston):
     spoiled = boston.assign(tax=boston["tax"].astype(str).mask(boston.index == 7, "?"))
-    with pytest.warns(ps.PystatsWarning, match=r"tax is text.*all are numbers except '\?'"):
+    with pytest.raises(ps.DataError, match=r"tax is text.*all are numbers except '\?'"):
         ps.lm("medv ~ tax", spoiled)
     with warnings.catch_warnings(action="error"):
         ps.lm("medv ~ factor(tax)", spoiled)

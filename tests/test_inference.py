@@ -46,8 +46,8 @@ def test_a_tradeoff_against_a_doubtful_effect_is_unbounded(cars):
     assert (found.lower, found.upper) == (-np.inf, np.inf) and "may be zero" in str(found)
 
 
-def test_a_tradeoff_inside_an_interaction_warns(cars):
-    with pytest.warns(ps.PystatsWarning, match="also enters through 'wt:hp'"):
+def test_a_tradeoff_inside_an_interaction_is_refused(cars):
+    with pytest.raises(ps.ArgumentError, match="also enters through 'wt:hp'"):
         ps.tradeoff(ps.lm("mpg ~ wt * hp", cars), "wt", "hp")
 
 

@@ -6,7 +6,7 @@ import pandas as pd
 import pytest
 
 import pystats as ps
-from pystats.base.provenance import mark_classes, mark_link_scale
+from pystats.base.provenance import Memory, memory_of, remember
 
 FRAME = pd.DataFrame(
     {
@@ -25,10 +25,10 @@ def lazy():
     return dd.from_map(lambda start, stop: FRAME.iloc[start:stop], edges[:-1], edges[1:], meta=FRAME.iloc[:0])
 
 
-def marked(p, mark, *arguments):
+def marked(p, memory):
     def with_mark(part):
         part = part.copy()
-        mark(part, *arguments)
+        remember(part, memory)
         return part
 
     return p.map_partitions(with_mark, meta=("p", float))
@@ -49,10 +49,12 @@ def test_threshold_stays_lazy(lazy, labels):
 
 
 def test_unknown_categories_and_the_models_classes(lazy):
-    estimate = ps.threshold(marked(lazy["p"], mark_classes, ["no", "Yes"]))
-    for truth in (lazy["text"].astype("category"), lazy["declared"], lazy["event"]):
+    estimate = ps.threshold(marked(lazy["p"], Memory(["no", "Yes"])))
+    for truth in (lazy["text"].astype("category"), lazy["event"]):
         matrix = ps.error_matrix(truth, estimate)
-        assert (matrix.positive, matrix.tn, matrix.fn, matrix.fp, matrix.tp) == ("Yes", 5, 1, 1, 2)
+        assert (matrix.tn, matrix.fn, matrix.fp, matrix.tp) == (5, 1, 1, 2)
+    with pytest.raises(ps.ArgumentError, match="The model predicts 'Yes'"):
+        ps.error_matrix(lazy["declared"], estimate)
 
 
 def test_columns_of_a_parquet_set(lazy, tmp_path):
@@ -64,7 +66,7 @@ def test_columns_of_a_parquet_set(lazy, tmp_path):
 
 def test_log_odds_are_refused(lazy):
     with pytest.raises(ps.DataError, match="log-odds"):
-        ps.error_matrix(lazy["event"], ps.threshold(marked(lazy["p"], mark_link_scale)))
+        ps.error_matrix(lazy["event"], ps.threshold(marked(lazy["p"], Memory(is_link=True))))
 
 
 def test_rows_are_never_realigned(lazy):

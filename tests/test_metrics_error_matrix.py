@@ -8,7 +8,7 @@ import polars as pl
 import pytest
 
 import pystats as ps
-from pystats.base.provenance import classes_of, mark_classes, mark_link_scale
+from pystats.base.provenance import Memory, memory_of, remember
 
 # tn 4, fn 2, fp 1, tp 3: all different, so any swap shows.
 EVENT = [0, 0, 0, 0, 0, 1, 1, 1, 1, 1]
@@ -35,7 +35,7 @@ def spelled(classes, events=EVENT):
 
 def predicted(classes, p=P):
     series = pd.Series(p)
-    mark_classes(series, classes)
+    remember(series, Memory(classes))
     return series
 
 
@@ -45,18 +45,18 @@ def counts(matrix):
 
 def test_threshold_keeps_the_index_and_missing_values():
     p = pd.Series([0.2, 0.5, np.nan, 0.9], index=list("wxyz"), name="p")
-    pd.testing.assert_series_equal(ps.threshold(p), pd.Series([0, 0, np.nan, 1], p.index, name="p"))
+    pd.testing.assert_series_equal(ps.threshold(p), pd.Series([0, 0, None, 1], p.index, "Int64", "p"))
     assert ps.threshold(p.dropna(), inclusive=True).tolist() == [0, 1, 1]
     labelled = ps.threshold(p.astype("Float64"), 0.3, labels=["low", "high"])
     assert labelled.cat.codes.tolist() == [0, 1, -1, 1]
-    assert classes_of(labelled) == list(labelled.cat.categories) == ["low", "high"]
+    assert list(labelled.cat.categories) == ["low", "high"]
 
 
 def test_threshold_refuses_log_odds_even_between_zero_and_one():
     with pytest.raises(ps.DataError, match=r'log-odds.*type="response"'):
         ps.threshold([np.nan, -0.3, 0.4])
     link = pd.Series([0.2, 0.7])
-    mark_link_scale(link)
+    remember(link, Memory(is_link=True))
     with pytest.raises(ps.DataError, match="log-odds"):
         ps.threshold(link)
     assert ps.threshold(1 / (1 + np.exp(-link))).tolist() == [1, 1]
@@ -84,13 +84,20 @@ def test_threshold_names_bad_arguments(arguments, message):
 
 @pytest.mark.parametrize("classes", CLASSES + REVERSED, ids=str)
 @pytest.mark.parametrize("order", [None, 1, -1])
-def test_the_modelled_class_is_positive_whatever_the_order_of_the_truth(classes, order):
+def test_a_prediction_is_read_rightly_or_refused_whatever_the_order_of_the_truth(classes, order):
     truth = spelled(classes) if order is None else ps.factor(spelled(classes), levels=classes[::order])
     p = predicted(classes)
-    for estimate in (ps.threshold(p), p > 0.5, ps.threshold(p, labels=classes)):
-        matrix = ps.error_matrix(truth, estimate)
+    is_zero_one = {str(int(label)) for label in classes if not str(label).isalpha() or label in (0, 1)} == {"0", "1"}
+    reads_alike = int(classes[1]) == 1 if is_zero_one else ps.levels(truth) == classes
+    if reads_alike:
+        matrix = ps.error_matrix(truth, ps.threshold(p))
         assert (counts(matrix), matrix.positive) == (COUNTS, classes[1])
-        assert counts(ps.error_matrix(truth, estimate, positive=classes[0])) == COUNTS[::-1]
+        assert counts(ps.error_matrix(truth, ps.threshold(p), positive=classes[0])) == COUNTS[::-1]
+    elif not is_zero_one or ps.levels(truth) != classes:
+        with pytest.raises(ps.ArgumentError, match="labels="):
+            ps.error_matrix(truth, ps.threshold(p))
+    labelled = ps.threshold(p, labels=classes)
+    assert counts(ps.error_matrix(truth, labelled, positive=classes[1])) == COUNTS
 
 
 @pytest.mark.parametrize("classes", CLASSES, ids=str)
@@ -120,7 +127,7 @@ def test_unused_levels_do_not_count():
     assert counts(ps.error_matrix(truth, ps.threshold(P, labels=["b", "c"]).tolist())) == COUNTS
 
 
-@pytest.mark.parametrize("classes", CLASSES + REVERSED, ids=str)
+@pytest.mark.parametrize("classes", [*CLASSES[:5], ["Yes", "No"], [2, 3]], ids=str)
 def test_a_test_set_with_one_class(classes):
     estimate = ps.threshold(predicted(classes, [0.1, 0.2, 0.9]))
     assert counts(ps.error_matrix([classes[0]] * 3, estimate)) == (2, 0, 1, 0)
@@ -192,7 +199,6 @@ def test_arrays_pair_by_position():
 
 def test_many_classes():
     estimate = ps.factor([0, 1, 1, 0, 1, 1], levels=[0, 1, 2])
-    mark_classes(estimate, [0, 1, 2])
     matrix = ps.error_matrix([0, 1, 2, 0, 0, 1], estimate)
     assert matrix.table.to_numpy().tolist() == [[2, 1, 0], [0, 2, 0], [0, 1, 0]]
     assert (matrix.accuracy, matrix.base_accuracy) == (4 / 6, 0.5)

@@ -6,9 +6,10 @@ import pandas as pd
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
+from scipy.integrate import trapezoid
 
 import pystats as ps
-from pystats.base.provenance import mark_classes
+from pystats.base.provenance import Memory, memory_of, remember
 
 TRUTH = ["No", "No", "No", "Yes", "Yes", None]
 P = [0.1, 0.2, 0.6, 0.4, 0.9, 0.5]
@@ -18,7 +19,7 @@ SCORES = st.lists(st.sampled_from([0, 0.1, 0.3, np.nextafter(0.3, 1), 0.7, 1]), 
 @given(SCORES, SCORES)
 def test_area_and_best_cutoff_follow_their_definitions(controls, cases):
     truth, p = [0] * len(controls) + [1] * len(cases), controls + cases
-    curve = ps.roc(truth, p)
+    curve = ps.roc(truth, p, positive=1)
     assert curve.auc == pytest.approx((np.sign(np.subtract.outer(cases, controls)).mean() + 1) / 2)
     for cutoff, sensitivity, specificity in curve.table.to_numpy():
         assert sensitivity == np.mean(np.array(cases) > cutoff)
@@ -37,10 +38,14 @@ def test_the_direction_never_flips():
 
 def test_the_curve_is_for_the_modelled_class():
     p = pd.Series(P)
-    mark_classes(p, ["No", "Yes"])
-    for truth in (ps.factor(TRUTH, levels=["Yes", "No"]), [0, 0, 0, 1, 1, np.nan]):
+    remember(p, Memory(["No", "Yes"]))
+    for truth, positive in ((TRUTH, "Yes"), ([0, 0, 0, 1, 1, np.nan], 1)):
         curve = ps.roc(truth, p)
-        assert (curve.auc, curve.positive, curve.n_missing) == (5 / 6, "Yes", 1)
+        assert (curve.auc, curve.positive, curve.n_missing) == (5 / 6, positive, 1)
+    yes_first = ps.factor(TRUTH, levels=["Yes", "No"])
+    with pytest.raises(ps.ArgumentError, match="Pass positive='Yes'"):
+        ps.roc(yes_first, p)
+    assert ps.roc(yes_first, p, positive="Yes").auc == 5 / 6
 
 
 def test_printout():
@@ -78,7 +83,7 @@ def test_several_curves_share_one_picture():
     _diagonal, first, second = ax.lines
     assert first.get_xydata()[first.get_markevery()].tolist() == [[pytest.approx(1 / 3), 1]]
     assert len(second.get_xdata()) < 20_000
-    assert -np.trapezoid(second.get_ydata(), second.get_xdata()) == pytest.approx(long.auc, abs=1e-5)
+    assert -trapezoid(second.get_ydata(), second.get_xdata()) == pytest.approx(long.auc, abs=1e-5)
     assert ax.get_legend().get_texts()[1].get_text().startswith(f"long: AUC {long.auc:.3f}")
     assert ax.get_aspect() == 1
     plt.close(ax.figure)

@@ -5,7 +5,7 @@ import pandas as pd
 import pytest
 
 import pystats as ps
-from pystats.base.provenance import mark_classes
+from pystats.base.provenance import Memory, memory_of, remember
 from pystats.metrics import metric_set
 from pystats.metrics.columns import Coded
 
@@ -47,9 +47,10 @@ def test_text_may_lack_a_class():
 
 def test_caret_never_reads_a_thresholded_one_as_the_wrong_class():
     p = FRAME["p"].copy()
-    mark_classes(p, [1, 0])
-    assert ps.confusion_matrix(ps.threshold(p), 1 - FRAME["flag"]).overall["Accuracy"] == 1
-    mark_classes(p, ["No", "Yes"])
+    remember(p, Memory([1, 0]))
+    with pytest.raises(ps.ArgumentError, match="The model predicts 0"):
+        ps.confusion_matrix(ps.threshold(p), 1 - FRAME["flag"])
+    remember(p, Memory(["No", "Yes"]))
     assert ps.confusion_matrix(ps.threshold(p), FRAME["guess"]).overall["Accuracy"] == 1
 
 

@@ -6,7 +6,7 @@ import pandas as pd
 import pytest
 
 import pystats as ps
-from pystats.base.provenance import classes_of
+from pystats.base.provenance import Memory, memory_of, remember
 
 pytestmark = pytest.mark.filterwarnings("error")
 
@@ -49,7 +49,7 @@ def test_predictions_keep_the_index_and_the_gaps(fit):
     new = pd.DataFrame({"Sepal.Width": [4.0, np.nan, 2.0]}, index=["p", "q", "p"])
     classes, probabilities = ps.predict(fit, new), ps.predict(fit, new, type="probs")
     assert classes.astype(object).fillna("").to_dict() == {"p": "versicolor", "q": ""}
-    assert classes_of(classes) == list(probabilities.columns) == ["setosa", "versicolor", "virginica"]
+    assert list(classes.cat.categories) == list(probabilities.columns) == ["setosa", "versicolor", "virginica"]
     np.testing.assert_allclose(probabilities.sum(axis=1, skipna=False), [1, np.nan, 1])
     assert ps.predict(fit, new[:0], type="probs").shape == (0, 3)
 
@@ -99,9 +99,8 @@ def test_other_warnings(iris, fit):
         assert ps.multinom("Species ~ Sepal.Width", iris[50:]).classes == ["versicolor", "virginica"]
     with pytest.warns(ps.ConvergenceWarning, match="Raise maxit"):
         assert not ps.multinom("Species ~ Sepal.Width", iris, maxit=1).converged
-    with pytest.warns(ps.PystatsWarning, match="determine 'twice'"):
-        aliased = ps.multinom("Species ~ Sepal.Width + twice", iris.assign(twice=2 * iris["Sepal.Width"]))
-    assert aliased.aic == pytest.approx(fit.aic)
+    with pytest.raises(ps.DataError, match="determine 'twice'"):
+        ps.multinom("Species ~ Sepal.Width + twice", iris.assign(twice=2 * iris["Sepal.Width"]))
 
 
 @pytest.mark.parametrize(

@@ -71,7 +71,7 @@ def assert_regions(ax, predict, names=AXES):
 def classify(fit, cutoff=0.5, **held):
     def predict(rows):
         p = ps.predict(fit, rows.assign(**held), type="response")
-        return np.where(p.isna(), "No prediction", np.where(p > cutoff, "1", "0"))
+        return np.where(p.isna(), "No prediction", np.where(p.astype(float) > cutoff, "1", "0"))
 
     return predict
 
@@ -111,14 +111,12 @@ def test_regions_are_those_of_predict(suv, right, cutoff):
 )
 def test_a_call_on_the_whole_column_is_not_recomputed_on_the_grid(suv, term):
     ax = ps.plot_decision_regions(logistic(f"Purchased ~ Age + {term}", suv), suv)
-    assert "comes from these rows" in note_of(ax)
     assert_regions(ax, classify(logistic("Purchased ~ .", suv)))
 
 
-def test_a_call_that_cannot_be_pinned_is_refused(suv):
+def test_cut_keeps_its_training_breaks_on_the_grid(suv):
     fit = logistic("Purchased ~ cut(Age, 3, labels = FALSE) + EstimatedSalary", suv)
-    with pytest.raises(ps.DataError, match=r"cut\(Age, 3.*whole column"):
-        ps.plot_decision_regions(fit, suv)
+    assert_regions(ps.plot_decision_regions(fit, suv), classify(fit))
 
 
 def test_the_lessons_frame_colours_and_points(suv):

@@ -31,7 +31,6 @@ def test_the_two_parts_keep_the_labels_and_make_up_the_frame():
     pd.testing.assert_frame_equal(pd.concat([ps.training(split), ps.testing(split)]).loc[CARS.index], CARS)
 
 
-@pytest.mark.skipif(int(pd.__version__.split(".")[0]) < 3, reason="needs copy-on-write")
 def test_later_changes_do_not_reach_the_split():
     cars = CARS.copy()
     split = ps.initial_split(cars)

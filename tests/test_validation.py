@@ -60,7 +60,8 @@ def test_a_warning_from_the_refits_is_given_once():
     table = pd.DataFrame({"x": np.arange(12.0), "y": [0, 0, 0, 0, 1, 0, 1, 1, 1, 1, 1, 1]})
     with pytest.warns(ps.PystatsWarning) as caught:
         ps.cv_glm(table, ps.glm("y ~ x", table, "binomial"))
-    assert sum("numerically 0 or 1 occurred (in 2 of 12 refits)" in str(w.message) for w in caught) == 1
+    (message,) = [str(w.message) for w in caught if w.category is ps.SeparationWarning]
+    assert "numerically 0 or 1 occurred. Separation: " in message and "(in 2 of 12 refits)" in message
 
 
 def test_bad_arguments(cars):

@@ -7,6 +7,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from pystats.base.arguments import public
 from pystats.errors import ArgumentError
 
 _MOST_ROWS = 2**31 - 1
@@ -34,6 +35,7 @@ def _column(name: Hashable, vector: Any, strings_as_factors: bool) -> Any:
     return column.array
 
 
+@public
 def expand_grid(*vectors: Any, strings_as_factors: bool = True, **named: Any) -> pd.DataFrame:
     """R's `expand.grid`: a row for each combination of the values, the first column varying fastest.
 

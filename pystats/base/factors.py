@@ -1,15 +1,17 @@
 """R's factors as pandas categoricals."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
-from pystats.base.collation import sort_text
+from pystats.base.arguments import public
+from pystats.base.frames import as_series
 from pystats.base.hints import listing, nearest
+from pystats.base.levels import sort_levels
 from pystats.base.numbers import format_number
-from pystats.errors import ArgumentError, DataError
+from pystats.errors import ArgumentError
 
 
 def level_label(value: Any) -> str:
@@ -23,23 +25,10 @@ def level_label(value: Any) -> str:
     return str(value)
 
 
-def sort_levels(values: Iterable[Any]) -> list[Any]:
-    """Distinct values in the order that R's `factor` gives them."""
-    distinct = list(values)
-    texts = [value for value in distinct if isinstance(value, str)]
-    if len(texts) == len(distinct):
-        return sort_text(texts)
-    try:
-        return sorted(distinct)
-    except TypeError:
-        mixed = listing([*texts[:2], *[value for value in distinct if not isinstance(value, str)][:2]])
-        raise DataError(f"The values mix text and other types ({mixed}). Convert them to one type.") from None
-
-
 def _as_series(x: Any) -> "pd.Series[Any]":
     if np.ndim(x) != 1 and not isinstance(x, range):
         raise ArgumentError(f"x must be one column of values, not {type(x).__name__}.")
-    return x if isinstance(x, pd.Series) else pd.Series(x)
+    return as_series(x, "x")
 
 
 def _level_names(wanted: list[Any], labels: Sequence[Any] | None) -> list[Any]:
@@ -58,6 +47,7 @@ def _level_names(wanted: list[Any], labels: Sequence[Any] | None) -> list[Any]:
     return names
 
 
+@public
 def factor(
     x: Any,
     levels: Sequence[Any] | None = None,
@@ -93,12 +83,14 @@ def _match_key(value: Any) -> str:
     return str(int(value)) if whole else level_label(value)
 
 
+@public
 def levels(x: Any) -> list[Any]:
     """R's `levels`. Text, numbers and logicals give the levels that `factor` would."""
     series = _as_series(x)
     return list((series if isinstance(series.dtype, pd.CategoricalDtype) else factor(series)).cat.categories)
 
 
+@public
 def relevel(x: Any, ref: Any) -> "pd.Series[Any]":
     """R's `relevel`: make `ref` the first level, against which a model measures the others."""
     series = _as_series(x)

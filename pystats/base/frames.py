@@ -4,9 +4,11 @@ import sys
 from collections.abc import Hashable, Mapping
 from typing import Any
 
+import numpy as np
 import pandas as pd
 
 from pystats.base.hints import listing, nearest
+from pystats.base.levels import sort_levels
 from pystats.errors import ArgumentError, DataError
 
 
@@ -14,6 +16,22 @@ def is_dask(value: object) -> bool:
     """Whether the value is a Dask frame or series, without importing Dask."""
     dask_frames = sys.modules.get("dask.dataframe")
     return dask_frames is not None and isinstance(value, dask_frames.DataFrame | dask_frames.Series)
+
+
+def with_dates(data: Any) -> Any:
+    """A new handle on a Dask frame. `from_pandas` turns `datetime.date` into text, which this undoes."""
+    import pyarrow as pa
+
+    sources = [step.frame for step in data.expr.walk() if type(step).__name__ == "FromPandas"]
+    dates = {
+        name: pd.ArrowDtype(pa.date32())
+        for source in sources
+        if source.ndim == 2
+        for name in source.columns.intersection(data.columns)
+        if isinstance(data.dtypes[name], pd.StringDtype)
+        and pd.api.types.infer_dtype(source.loc[:, name]) == "date"
+    }
+    return data.astype(dates) if dates else data.copy()
 
 
 def as_frame(data: Any, argument: str = "data") -> pd.DataFrame:
@@ -36,10 +54,43 @@ def as_frame(data: Any, argument: str = "data") -> pd.DataFrame:
         )
     table: pd.DataFrame = frame.to_pandas()
     for name, dtype in frame.schema.items():
-        # A polars Enum only fixes its levels; as an ordered factor it would get polynomial contrasts.
-        if isinstance(dtype, narwhals.Enum) and frame.implementation.is_polars():
+        if isinstance(dtype, narwhals.Date):
+            # pandas would hold these as times, which count seconds.
+            table[name] = pd.arrays.ArrowExtensionArray(frame[name].to_arrow())
+        elif isinstance(dtype, narwhals.Enum) and frame.implementation.is_polars():
+            # An Enum only fixes its levels; as an ordered factor it would get polynomial contrasts.
             table[name] = table[name].cat.as_unordered()
+        elif isinstance(dtype, narwhals.Categorical) and not _has_chosen_order(data, table[name]):
+            used = table[name].cat.remove_unused_categories()
+            table[name] = used.cat.reorder_categories(sort_levels(used.cat.categories))
     return table
+
+
+def _has_chosen_order(data: Any, column: "pd.Series[Any]") -> bool:
+    """polars and Arrow list categories as they first appear, unless they came from pandas or are ordered."""
+    noted = data.schema.pandas_metadata if type(data).__module__.startswith("pyarrow") else None
+    from_pandas = (
+        [each["name"] for each in noted["columns"] if each["pandas_type"] == "categorical"] if noted else []
+    )
+    return bool(column.cat.ordered) or column.name in from_pandas
+
+
+def _is_foreign_column(values: object) -> bool:
+    return type(values).__module__.startswith(("polars", "pyarrow")) and not hasattr(values, "columns")
+
+
+def as_series(values: Any, argument: str) -> "pd.Series[Any]":
+    """One column of any library, or a sequence. Never write to the result."""
+    if isinstance(values, pd.Series):
+        return values
+    if _is_foreign_column(values):
+        if hasattr(values, "to_frame"):
+            return as_frame(values.to_frame()).iloc[:, 0]
+        return as_frame(sys.modules["pyarrow"].table({"": values})).iloc[:, 0].rename(None)
+    try:
+        return pd.Series(np.asarray(values) if isinstance(values, np.ndarray) else values, copy=False)
+    except (ValueError, TypeError):
+        raise ArgumentError(f"{argument} must be one column of values.") from None
 
 
 def _from_columns(columns: Mapping[Any, Any], argument: str) -> pd.DataFrame:
@@ -47,8 +98,12 @@ def _from_columns(columns: Mapping[Any, Any], argument: str) -> pd.DataFrame:
     if any(not index.equals(indexes[0]) for index in indexes):
         raise DataError(f"The Series in {argument} have different indexes, so their rows may not correspond.")
     only_scalars = all(pd.api.types.is_scalar(column) for column in columns.values())
+    own = {
+        name: as_series(column, argument).array if _is_foreign_column(column) else column
+        for name, column in columns.items()
+    }
     try:
-        return pd.DataFrame(dict(columns), index=[0] if only_scalars else None)
+        return pd.DataFrame(own, index=[0] if only_scalars else None)
     except (ValueError, TypeError) as error:
         raise DataError(f"The columns in {argument} do not make a table: {error}.") from None
 

@@ -6,10 +6,10 @@ from difflib import get_close_matches
 from pystats.errors import ArgumentError
 
 
-def nearest(name: object, known: Iterable[object]) -> str:
+def nearest(name: object, known: Iterable[object], cutoff: float = 0.6) -> str:
     """Return " Did you mean 'x'?" for the closest known name, or nothing."""
     by_folded = {str(other).casefold(): str(other) for other in known}
-    matches = get_close_matches(str(name).casefold(), by_folded, n=1)
+    matches = get_close_matches(str(name).casefold(), by_folded, n=1, cutoff=cutoff)
     return f" Did you mean {by_folded[matches[0]]!r}?" if matches else ""
 
 
@@ -21,10 +21,13 @@ def listing(values: Iterable[object], most: int = 8) -> str:
 
 
 def choice(argument: str, value: object, allowed: Collection[str]) -> str:
-    """Return the value if it is one of those allowed."""
-    if not isinstance(value, str) or value not in allowed:
+    """The allowed value that was given, in full. As in R, its first letters are enough."""
+    if isinstance(value, str) and value in allowed:
+        return value
+    matches = [each for each in allowed if isinstance(value, str) and value and each.startswith(value)]
+    if len(matches) != 1:
         raise ArgumentError(f"{argument} must be one of {listing(allowed, 20)}, not {value!r}.")
-    return value
+    return matches[0]
 
 
 def check_level(level: object) -> None:

@@ -1,13 +1,14 @@
 """The logit and its inverse."""
 
 from collections.abc import Callable
-from copy import deepcopy
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
+from pystats.base.arguments import public
 from pystats.base.arrays import Floats
+from pystats.base.missing import keeping_missing
 from pystats.errors import ArgumentError, warn
 
 
@@ -27,8 +28,7 @@ def _elementwise(argument: str, values: Any, function: Callable[[Floats], Any]) 
     same_kind = (pd.Series if values.ndim == 1 else pd.DataFrame)(
         result, index=values.index, copy=False, **names
     )
-    same_kind.attrs = deepcopy(values.attrs)
-    return same_kind
+    return keeping_missing(same_kind)
 
 
 def _positive(scale: float) -> float:
@@ -37,6 +37,7 @@ def _positive(scale: float) -> float:
     return scale
 
 
+@public
 def plogis(q: Any, location: float = 0.0, scale: float = 1.0, lower_tail: bool = True) -> Any:
     """R's `plogis`: log-odds to probabilities, 1 / (1 + exp(-q))."""
     spread = _positive(scale) if lower_tail else -_positive(scale)
@@ -44,6 +45,7 @@ def plogis(q: Any, location: float = 0.0, scale: float = 1.0, lower_tail: bool =
         return _elementwise("q", q, lambda x: 1 / (1 + np.exp((location - x) / spread)))
 
 
+@public
 def qlogis(p: Any, location: float = 0.0, scale: float = 1.0, lower_tail: bool = True) -> Any:
     """R's `qlogis`: probabilities to log-odds, log(p / (1 - p))."""
     spread = _positive(scale) if lower_tail else -_positive(scale)

@@ -3,6 +3,11 @@
 from html import escape
 
 
+def preformatted(text: str) -> str:
+    """HTML whose columns stay aligned. An exported notebook gives `pre` a proportional font."""
+    return f'<pre style="font-family: monospace">{escape(text)}</pre>'
+
+
 class Printout:
     """A result whose `str` is what a terminal and a notebook both show."""
 
@@ -13,4 +18,4 @@ class Printout:
         raise NotImplementedError
 
     def _repr_html_(self) -> str:
-        return f"<pre>{escape(str(self))}</pre>"
+        return preformatted(str(self))

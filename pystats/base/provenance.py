@@ -1,41 +1,57 @@
-"""What a prediction remembers of its model, in `Series.attrs`, so that metrics need not guess."""
+"""What a prediction remembers of its model, in `Series.attrs`.
+
+pandas copies `attrs` through arithmetic and onto other columns, so a memory holds only beside the very values
+that it was made for, in any order. Even then it may only stop a call, or settle one that would stop.
+"""
 
 from collections.abc import Sequence
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 import pandas as pd
 
-_CLASSES = "pystats_classes"
-_LOG_ODDS = "pystats_link_scale"
+from pystats.base.arrays import Floats
+from pystats.base.missing import floats_of
+
+_KEY = "pystats_prediction"
 
 
-def mark_classes(values: "pd.Series[Any]", classes: Sequence[Any] | None) -> None:
-    """Record the response's classes in the model's order: the reference, then those modelled."""
-    if classes is not None:
-        values.attrs[_CLASSES] = list(classes)
+class Memory(NamedTuple):
+    classes: Sequence[Any] | None = None
+    """The response's classes as the data spells them: the reference, then those modelled."""
+    is_link: bool = False
+    """Whether the values are log-odds or the like, even if they happen to lie between 0 and 1."""
 
 
-def classes_of(values: object) -> list[Any] | None:
-    """The classes recorded by `mark_classes`, as the user's data spells them."""
-    classes: list[Any] | None = values.attrs.get(_CLASSES) if isinstance(values, pd.Series) else None
-    return classes
+def _digest(values: Floats) -> int:
+    bits = values.view(np.uint64)
+    mixed = bits ^ (bits >> np.uint64(31))
+    return int(np.einsum("i,i->", mixed, mixed))
 
 
-def _fingerprint(values: "pd.Series[Any]") -> str:
-    return np.asarray(values.iloc[:8], dtype=float).tobytes().hex()
+def _fingerprint(values: "pd.Series[Any]", in_order: bool | None = None) -> tuple[bool, str]:
+    """Where `1 - values` holds the same numbers, only their order can tell the two apart."""
+    known = floats_of(values)
+    if np.isnan(total := known.sum()):
+        known = known[~np.isnan(known)]
+        total = known.sum()
+    digest = _digest(known)
+    if in_order is None:
+        in_order = bool(np.isclose(2 * total, len(known))) and digest == _digest(1 - known)
+    return in_order, f"{len(known)}:{digest:x}:{known[: 32 if in_order else 0].tobytes().hex()}"
 
 
-def mark_link_scale(values: "pd.Series[Any]") -> None:
-    """Record that these are log-odds or the like, even if they happen to lie between 0 and 1."""
-    # pandas copies attrs through arithmetic, so the mark must lapse once the values change.
-    values.attrs[_LOG_ODDS] = _fingerprint(values)
+def remember(values: "pd.Series[Any]", memory: Memory) -> None:
+    if memory != Memory():
+        # Plain values, since pandas compares attrs and writes them to Parquet.
+        classes = None if memory.classes is None else list(memory.classes)
+        values.attrs[_KEY] = [classes, memory.is_link, *_fingerprint(values)]
 
 
-def is_link_scale(values: object) -> bool:
-    """Whether these are the very values that `mark_link_scale` saw."""
-    return (
-        isinstance(values, pd.Series)
-        and _LOG_ODDS in values.attrs
-        and values.attrs[_LOG_ODDS] == _fingerprint(values)
-    )
+def memory_of(values: object) -> Memory:
+    """Empty unless these are the very values that `remember` saw."""
+    if isinstance(values, pd.Series) and _KEY in values.attrs and values.dtype.kind in "fiub":
+        classes, is_link, in_order, fingerprint = values.attrs[_KEY]
+        if _fingerprint(values, in_order)[1] == fingerprint:
+            return Memory(classes, is_link)
+    return Memory()

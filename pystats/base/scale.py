@@ -6,6 +6,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from pystats.base.arguments import public
 from pystats.base.arrays import Floats
 from pystats.base.frames import as_frame
 from pystats.base.hints import listing
@@ -57,6 +58,7 @@ def _standardise(values: Floats, center: float | bool, scale: float | bool) -> t
     return float(center), float(scale)
 
 
+@public
 def scale(x: Any, center: Any = True, scale: Any = True) -> Any:
     """R's `scale`: subtract each column's mean, then divide by its standard deviation (n - 1, skipping NA).
 

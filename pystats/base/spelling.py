@@ -8,8 +8,10 @@ _SYMBOLS = r"(?:[A-Z]{0,2}[$€£¥₹]|USD|EUR|GBP|CHF|%)"
 
 def spelling_key(text: str) -> str:
     """The same for values that differ only in case, spaces, a last full stop or Unicode form."""
-    letters = "".join(letter for letter in text if unicodedata.category(letter) != "Cf")
-    return " ".join(unicodedata.normalize("NFKC", letters).casefold().split()).removesuffix(".")
+    if not text.isascii():
+        visible = "".join(letter for letter in text if unicodedata.category(letter) != "Cf")
+        text = unicodedata.normalize("NFKC", visible)
+    return " ".join(text.casefold().split()).removesuffix(".")
 
 
 def plain_number(text: str, dec: str) -> str | None:

@@ -8,6 +8,8 @@ from typing import Annotated
 
 import typer
 
+from rbridge.routes import temporary_root
+
 
 def check(
     script: Annotated[Path, typer.Argument(metavar="SCRIPT", help="An .R, .Rmd or .qmd file.")],
@@ -44,7 +46,7 @@ def check(
     # Being told to end must stop R and remove the scratch files, as Ctrl-C does.
     for ending in (signal.SIGTERM, getattr(signal, "SIGHUP", signal.SIGTERM)):
         signal.signal(ending, lambda number, _: sys.exit(128 + number))
-    with TemporaryDirectory(prefix="pystats-check-") as scratch:
+    with TemporaryDirectory(prefix="pystats-check-", dir=temporary_root()) as scratch:
         staged = Path(scratch, "emitted")
         staged.mkdir()
         report = check_script(

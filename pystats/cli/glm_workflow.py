@@ -2,7 +2,6 @@
 
 import secrets
 from dataclasses import dataclass
-from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -16,13 +15,12 @@ from pystats.errors import ArgumentError, DataError, FitError, warn
 from pystats.families import Family, as_family
 from pystats.formula.evaluate import Evaluator
 from pystats.formula.values import Factor, Matrix, numbers
-from pystats.inference.odds import odds_table
+from pystats.inference.odds import odds_layout, odds_table
 from pystats.io.names import make_name
 from pystats.io.typed_table import Table
 from pystats.models.fit import Fit
 from pystats.parity.truth import actual_classes, class_labels
 from pystats.printing.frames import headed
-from pystats.printing.tables import number_matrix
 
 if TYPE_CHECKING:
     from pystats.parity.report import Comparison
@@ -249,7 +247,7 @@ def _odds_ratios(fit: Fit) -> pd.DataFrame | None:
     if _is_large(fit):
         table = odds_table(fit.coefficients, ps.confint_default(fit))
         table.loc[fit.design.assign == 0, "% change"] = np.nan
-        return headed(table, "Odds ratios, with Wald intervals\n", partial(number_matrix, digits=4))
+        return headed(table, "Odds ratios, with Wald intervals\n", odds_layout)
     try:
         ratios: pd.DataFrame = ps.odds_ratios(fit)
     except (FitError, ArgumentError) as error:

@@ -5,13 +5,12 @@ from collections.abc import Callable
 from importlib.metadata import version
 from pathlib import Path
 
-import pandas as pd
-
 import pystats as ps
 from pystats.base.atomic import atomic_path
 from pystats.base.factors import level_label
 from pystats.cli.glm_workflow import Results
 from pystats.cli.report_pictures import pictures
+from pystats.inference.odds import odds_cells
 from pystats.metrics.layout import percent
 
 
@@ -22,7 +21,7 @@ def write_report(results: Results, warnings: Callable[[], list[str]], path: Path
     environment = Environment(
         loader=PackageLoader("pystats.cli", ""), autoescape=True, undefined=StrictUndefined
     )
-    environment.filters["figures"] = _odds_figures
+    environment.filters["figures"] = odds_cells
     page = environment.get_template("report.jinja").render(
         results=results,
         fit=results.fit,
@@ -41,14 +40,6 @@ def _figure(value: float, digits: int = 4) -> str:
     if math.isnan(value):
         return "NA"
     return f"{value:,.0f}" if 10**digits <= abs(value) < 1e9 else f"{value:.{digits}g}"
-
-
-def _odds_figures(row: "pd.Series[float]") -> list[str]:
-    """A ratio and its bounds, with digits enough to tell them from 1 and from each other. Then the % change."""
-    *ratios, change = row
-    distinct = {1.0, *filter(math.isfinite, ratios)}
-    digits = next(n for n in range(3, 18) if len({f"{each:.{n}g}" for each in distinct}) == len(distinct))
-    return [*(_figure(ratio, digits + 1) for ratio in ratios), _figure(change)]
 
 
 def _headlines(results: Results) -> dict[str, str]:

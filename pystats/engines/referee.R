@@ -1,13 +1,24 @@
 # R's own fit of a model, from the raw frame. Each formula and expression here was
 # accepted by the Python parser and written out again from its tree.
 
+# The terms, with some variables computed by other code under their own names.
+with_variables <- function(terms, variables) {
+  for (variable in variables) attr(terms, "predvars")[[variable$place + 1L]] <- str2lang(variable$code)
+  terms
+}
+
 fit_model <- function(request) {
   # Only the contrasts are pinned, in case other code in this R has changed them.
   before <- options(contrasts = c("contr.treatment", "contr.poly"))
   on.exit(options(before))
   scope <- list2env(c(list(ns = splines::ns, bs = splines::bs), request$env), parent = asNamespace("stats"))
+  formula <- eval(str2lang(request$formula), scope)
+  if (length(request$variables)) {
+    learned <- suppressWarnings(model.frame(formula, request$data, na.action = na.pass))
+    formula <- with_variables(attr(learned, "terms"), request$variables)
+  }
   arguments <- c(
-    list(formula = eval(str2lang(request$formula), scope), data = quote(.data)),
+    list(formula = formula, data = quote(.data)),
     lapply(request$expressions, str2lang),
     lapply(request$settings, as.vector)
   )
@@ -27,11 +38,12 @@ without_rows <- function(model) {
 }
 
 describe_frame <- function(model, frame, rows) {
+  used <- if (rows) as.integer(attr(frame, "row.names")) else integer()
   list(
     terms = as.list(attr(terms(model), "term.labels")),
     levels = lapply(model$xlevels, as.list),
     classes = as.list(if (is.factor(frame[[1]])) levels(frame[[1]])),
-    rows = if (nrow(frame) < rows) I(as.integer(attr(frame, "row.names")) - 1L),
+    rows = if (!identical(used, seq_len(rows))) I(used - 1L),
     model = serialize(without_rows(model), NULL)
   )
 }
@@ -79,8 +91,10 @@ referee_fit <- function(request) {
   c(describe_frame(model, model$model, nrow(request$data)), numbers, list(warnings = messages))
 }
 
-referee_predict <- function(model, newdata, type, dispersion) {
+referee_predict <- function(model, remembered, newdata, type, dispersion) {
   model <- unserialize(model)
+  model$terms <- with_variables(model$terms, remembered$variables)
+  if (!is.null(remembered$offset)) model$call$offset <- str2lang(remembered$offset)
   if (inherits(model, "multinom")) {
     loadNamespace("nnet")
     return(list(fit = I(as.double(predict(model, newdata, type = "probs")))))

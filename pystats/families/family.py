@@ -6,6 +6,7 @@ from typing import Any
 
 import numpy as np
 
+from pystats.base.arguments import public
 from pystats.base.arrays import Floats
 from pystats.base.hints import choice, listing, nearest
 from pystats.base.printout import Printout
@@ -71,41 +72,49 @@ def _family(name: str, link: str | Link, variance: str) -> Family:
     return Family(name, function, BY_VARIANCE[choice("variance", variance, BY_VARIANCE)])
 
 
+@public
 def binomial(link: str | Link = "logit") -> Family:
     """For a yes/no response, or successes out of trials."""
     return _family("binomial", link, "mu(1-mu)")
 
 
+@public
 def quasibinomial(link: str | Link = "logit") -> Family:
     """Binomial, with the dispersion estimated."""
     return _family("quasibinomial", link, "mu(1-mu)")
 
 
+@public
 def poisson(link: str | Link = "log") -> Family:
     """For counts."""
     return _family("poisson", link, "mu")
 
 
+@public
 def quasipoisson(link: str | Link = "log") -> Family:
     """Poisson, with the dispersion estimated."""
     return _family("quasipoisson", link, "mu")
 
 
+@public
 def gaussian(link: str | Link = "identity") -> Family:
     """For a response with constant variance."""
     return _family("gaussian", link, "constant")
 
 
+@public
 def Gamma(link: str | Link = "inverse") -> Family:
     """For a positive response whose spread grows with its mean."""
     return _family("Gamma", link, "mu^2")
 
 
+@public
 def inverse_gaussian(link: str | Link = "1/mu^2") -> Family:
     """For a positive response whose variance grows with the cube of its mean."""
     return _family("inverse.gaussian", link, "mu^3")
 
 
+@public
 def quasi(link: str | Link = "identity", variance: str = "constant") -> Family:
     """Any link with any of the variances "constant", "mu(1-mu)", "mu", "mu^2" and "mu^3"."""
     return _family("quasi", link, variance)

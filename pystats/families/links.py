@@ -6,6 +6,7 @@ from typing import Any
 
 import numpy as np
 
+from pystats.base.arguments import public
 from pystats.base.arrays import Floats
 from pystats.base.numbers import format_number
 
@@ -177,6 +178,7 @@ LINKS = {
 }
 
 
+@public
 def power(exponent: float = 1) -> Link:
     """R's `power` link. As in R, an exponent of zero or less gives the log."""
     if exponent <= 0 or exponent == 1:

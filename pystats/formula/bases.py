@@ -1,17 +1,18 @@
 """`scale`, `poly`, `ns` and `bs`: functions that learn from the training data.
 
-Each records what it learned as the arguments that make it repeat itself on new data.
+Each records what it learned as the R arguments that make it repeat itself on new data.
 """
 
 import math
+from collections.abc import Sequence
 from itertools import product
 from typing import TYPE_CHECKING
 
 import numpy as np
 
 from pystats.base.arrays import Floats
+from pystats.base.summaries import precise_mean
 from pystats.errors import warn
-from pystats.formula.maths import precise_mean
 from pystats.formula.values import Matrix, Numeric, Value, ValueProblem, common_length, numbers, scalar
 
 if TYPE_CHECKING:
@@ -89,28 +90,43 @@ def _learn_polynomials(values: Floats, degree: int) -> tuple[Floats, Floats]:
     return centres, norms
 
 
+def polynomial_arguments(recurrences: Sequence[tuple[Floats, Floats]]) -> dict[str, object]:
+    """Each variable's centres and norms, as R's `poly` takes them."""
+    coefs = [{"alpha": centres, "norm2": norms} for centres, norms in recurrences]
+    return {"coefs": coefs if len(coefs) > 1 else coefs[0]}
+
+
+def _given_polynomials(coefs: Floats, degree: int, variables: int) -> list[tuple[Floats, Floats]]:
+    if len(coefs) != variables * (2 * degree + 2) or (coefs[degree :: 2 * degree + 2] != 1).any():
+        raise ValueProblem("coefs must be list(alpha = , norm2 = ), as poly learned them for this degree")
+    return [(each[:degree], each[degree:]) for each in coefs.reshape(variables, -1)]
+
+
 def poly(
     x: Value,
     *others: Value,
     degree: Value | float = 1,
     raw: Value | float = False,
-    _coefs: list[tuple[Floats, Floats]] | None = None,
+    coefs: Value | None = None,
 ) -> Matrix:
-    if len(others) == 1 and len(others[0]) == 1 and (_coefs is None or len(_coefs) == 1):
+    # On one new row, a second variable would look like a degree.
+    if len(others) == 1 and len(others[0]) == 1 and not isinstance(degree, Numeric):
         degree, others = others[0], ()
     if others and common_length(x, *others) != min(map(len, (x, *others))):
         raise ValueProblem("name the degree, as in poly(x, z, degree = 2)")
     order, columns = _count(degree, "degree"), [numbers(value) for value in (x, *others)]
     if math.comb(order + len(columns), order) > _MOST_COLUMNS + 1 or len(columns) > 6:
         raise ValueProblem(f"it may take at most 6 variables and make at most {_MOST_COLUMNS:,} columns")
+    learned: dict[str, object] = {}
     if scalar(raw, "raw"):
         bases = [np.array([column**power for power in range(1, order + 1)]) for column in columns]
     else:
-        _coefs = _coefs or [_learn_polynomials(column, order) for column in columns]
-        bases = [
-            orthogonal_polynomials(column, *learned) for column, learned in zip(columns, _coefs, strict=True)
-        ]
-    learned = {"_coefs": _coefs} if _coefs else {}
+        if coefs is None:
+            recurrences = [_learn_polynomials(column, order) for column in columns]
+            learned = polynomial_arguments(recurrences)
+        else:
+            recurrences = _given_polynomials(numbers(coefs), order, len(columns))
+        bases = [orthogonal_polynomials(x, *found) for x, found in zip(columns, recurrences, strict=True)]
     if not others:
         return _numbered(bases[0], **learned)
     powers = [mix[::-1] for mix in product(range(order + 1), repeat=len(bases)) if 0 < sum(mix) <= order]
@@ -189,7 +205,7 @@ def bs(
             basis[outside] = sum(
                 steps**k * splines(pivot, nu=k) / math.factorial(k) for k in range(order + 1)
             )
-    return _numbered(basis.T[1 - keep_first :], knots=Numeric(inner), boundary_knots=Numeric(ends))
+    return _numbered(basis.T[1 - keep_first :], knots=inner, boundary_knots=ends)
 
 
 def ns(
@@ -212,6 +228,4 @@ def ns(
     basis[outside] += (values - clamped)[outside, None] * splines(clamped[outside], nu=1)
     curvature = splines(ends, nu=2)[:, 1 - keep_first :]
     straight = np.linalg.qr(curvature.T, mode="complete").Q[:, 2:]
-    return _numbered(
-        (basis[:, 1 - keep_first :] @ straight).T, knots=Numeric(inner), boundary_knots=Numeric(ends)
-    )
+    return _numbered((basis[:, 1 - keep_first :] @ straight).T, knots=inner, boundary_knots=ends)

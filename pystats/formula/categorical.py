@@ -1,12 +1,14 @@
 """The functions that make factors in a formula. Parameters stand in R's order, under R's names."""
 
+import math
 from dataclasses import replace
-from itertools import pairwise
+from itertools import pairwise, product
 
 import numpy as np
 
 from pystats.base.arrays import Floats
 from pystats.base.hints import listing
+from pystats.formula.times import unit_of
 from pystats.formula.values import (
     Factor,
     Numeric,
@@ -14,9 +16,11 @@ from pystats.formula.values import (
     ValueProblem,
     as_factor,
     as_labelled,
+    common_length,
     labels_of,
     numbers,
     scalar,
+    word,
 )
 
 _MOST_INTERVALS = 100_000
@@ -91,6 +95,25 @@ def relevel(x: Value, ref: Value, *, _partial: bool) -> Factor:
     return x.with_levels([first, *(level for level in x.levels if level != first)])
 
 
+def interaction(
+    *values: Value, drop: Value | float = False, sep: Value | None = None, lex_order: Value | float = False
+) -> Factor:
+    factors, rows = [as_factor(value) for value in values], common_length(*values)
+    if not 0 < math.prod(len(each.levels) for each in factors) <= _MOST_INTERVALS or not factors:
+        raise ValueProblem(f"it must have from 1 to {_MOST_INTERVALS:,} combinations of levels")
+    joint = "." if sep is None else word(sep, "sep")
+    # The first factor varies fastest, unless lex.order says the last.
+    order = 1 if scalar(lex_order, "lex.order") else -1
+    codes = np.zeros(rows, dtype=np.intp)
+    for each in factors[::order]:
+        codes = np.where((codes < 0) | (each.codes < 0), -1, codes * len(each.levels) + each.codes)
+    labels = [joint.join(mix[::order]) for mix in product(*(each.levels for each in factors[::order]))]
+    if len(set(labels)) < len(labels):
+        raise ValueProblem(f"two combinations of levels are spelled alike. Pass another sep than {joint!r}")
+    result = Factor(codes, labels)
+    return result.with_levels(result.seen()) if scalar(drop, "drop") else result
+
+
 def cut(
     x: Value,
     breaks: Value,
@@ -100,8 +123,9 @@ def cut(
     dig_lab: Value | float = 3,
     ordered_result: Value | float = False,
 ) -> Value:
-    values = numbers(x)
-    edges = _even_edges(values, scalar(breaks, "breaks")) if len(breaks) == 1 else np.sort(numbers(breaks))
+    if unit_of(x) in ("dates", "times"):
+        raise ValueProblem("cut does not take dates. Cut a number of days, as in cut(as.numeric(t - u), 3)")
+    values, edges = numbers(x), edges_of(x, breaks)
     if len(edges) < 2 or not (edges[1:] > edges[:-1]).all():
         raise ValueProblem("its breaks must be distinct numbers")
     closed_right, closed_ends = bool(scalar(right, "right")), bool(scalar(include_lowest, "include.lowest"))
@@ -119,6 +143,11 @@ def cut(
     return _relabel(
         Factor(codes, names, "ordered" if scalar(ordered_result, "ordered_result") else "factor"), names
     )
+
+
+def edges_of(x: Value, breaks: Value) -> Floats:
+    """Where `cut` cuts."""
+    return _even_edges(numbers(x), scalar(breaks, "breaks")) if len(breaks) == 1 else np.sort(numbers(breaks))
 
 
 def _even_edges(values: Floats, intervals: float) -> Floats:

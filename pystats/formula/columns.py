@@ -4,6 +4,7 @@ from typing import Any, cast
 
 import numpy as np
 import pandas as pd
+import pyarrow as pa
 
 from pystats.base.factors import level_label
 from pystats.base.hints import listing
@@ -16,7 +17,6 @@ _INFERRED: dict[str, Any] = {
     **dict.fromkeys(["integer", "integer-na"], "integer"),
     **dict.fromkeys(["boolean", "empty"], "logical"),
 }
-_SECONDS_IN_A_DAY = 86_400
 
 
 def value_of(column: "pd.Series[Any]", name: str) -> Value:
@@ -34,14 +34,18 @@ def value_of(column: "pd.Series[Any]", name: str) -> Value:
         codes, levels = column.factorize()
         return Factor(codes, cast(list[str], levels.tolist()), "text")
     if inferred in ("timedelta", "timedelta64"):
-        return Numeric(_seconds(pd.to_timedelta(column)), unit="durations")
-    if inferred in ("date", "datetime", "datetime64"):
+        return Numeric(_seconds(pd.to_timedelta(column)), unit="secs")
+    if inferred == "date":
+        days = pa.array(column).cast(pa.date32()).cast(pa.int32())
+        return Numeric(days.to_numpy(zero_copy_only=False).astype(float), unit="dates")
+    if inferred in ("datetime", "datetime64"):
+        zone = getattr(getattr(dtype, "pyarrow_dtype", dtype), "tz", None)
         seconds = _seconds(pd.to_datetime(column, utc=True) - pd.Timestamp(0, tz="UTC"))
-        if inferred == "date":
-            return Numeric(seconds / _SECONDS_IN_A_DAY, unit="dates")
-        return Numeric(seconds, unit="times")
-    if isinstance(dtype, pd.ArrowDtype) and str(dtype).startswith("dictionary"):
-        return value_of(column.astype(object), name)
+        return Numeric(seconds, unit="times", zone=str(zone or "UTC"))
+    if isinstance(dtype, pd.ArrowDtype) and pa.types.is_dictionary(dtype.pyarrow_dtype):
+        return value_of(
+            pa.array(column).to_pandas() if dtype.pyarrow_dtype.ordered else column.astype(object), name
+        )
     if column.isna().all():
         return Numeric(np.full(len(column), np.nan), "logical")
     examples = {type(value).__name__: value for value in column.dropna()}

@@ -13,6 +13,7 @@ from pystats.base.arrays import Floats, Ints
 from pystats.errors import DataError
 from pystats.formula.bases import orthogonal_polynomials, orthogonal_recurrence
 from pystats.formula.matrix import Indicators, ModelMatrix, Product
+from pystats.formula.repeats import Learned
 from pystats.formula.terms import MAX_COLUMNS, Terms
 from pystats.formula.values import Matrix, Value, level_codes, numbers
 
@@ -29,8 +30,6 @@ class Variable:
     levels: Sequence[str] = ()
     headings: Sequence[str] = ("",)
     """What each of a numeric variable's columns adds to its name."""
-    learned: Mapping[str, Any] = field(default_factory=dict)
-    """Arguments that make `poly` and its like repeat on new data what they did in training."""
 
     def suffixes(self, contrasts: bool) -> Sequence[str]:
         if self.kind == "numeric":
@@ -55,10 +54,7 @@ class Design:
     terms: Terms
     variables: tuple[Variable, ...]
     """One for each of `terms.variables`."""
-    whole_column: tuple[str, ...] = ()
-    """The calls whose value in one row depended on the other rows."""
-    units: Mapping[str, str] = field(default_factory=dict)
-    """What each numeric column counted, where that is known; see `Numeric.unit`."""
+    learned: Learned = field(default_factory=Learned)
 
     @cached_property
     def contrasts(self) -> list[list[bool]]:

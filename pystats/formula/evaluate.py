@@ -2,27 +2,34 @@
 
 import math
 from collections.abc import Mapping
-from typing import Any
+from dataclasses import replace
+from typing import Any, NamedTuple
 
 import numpy as np
 import pandas as pd
 
-from pystats.base.frames import column_of
+from pystats.base.frames import as_series, column_of
 from pystats.base.hints import listing, nearest
-from pystats.errors import ArgumentError, DataError, FormulaError
-from pystats.formula import operators
+from pystats.errors import DataError, FormulaError, warn
+from pystats.formula import operators, repeats, times
 from pystats.formula.columns import value_of
 from pystats.formula.functions import call_function, match_arguments
-from pystats.formula.syntax import Call, Constant, Name, Node, Unary, deparse, names_in, walk
-from pystats.formula.values import Factor, Matrix, Numeric, Value, ValueProblem, is_missing, text
+from pystats.formula.repeats import Learned, Repeat
+from pystats.formula.syntax import Call, Chain, Constant, Name, Node, Unary, deparse, names_in
+from pystats.formula.values import Factor, Numeric, Value, ValueProblem, is_missing, text
 
 _BUILT_IN = {"T": True, "F": False, "pi": math.pi}
-_MAKE_FACTORS = ("factor", "as.factor", "ordered", "as.ordered")
 _TAKE_CODES = ("as.numeric", "as.double", "as.integer", "ifelse", "cbind")
 
 
+class _Result(NamedTuple):
+    value: Value
+    repeat: Node
+    """The expression that does the same to new rows."""
+
+
 class Evaluator:
-    """Looks names up in the data, then in `env`, and notes which calls depended on a whole column."""
+    """Looks names up in the data, then in `env`, and notes what each expression learned from the rows."""
 
     def __init__(
         self, data: pd.DataFrame, env: Mapping[str, Any], *, what: str = "data", partial: bool = False
@@ -31,18 +38,27 @@ class Evaluator:
         self.partial = partial
         """Whether the data is one part of a larger table, and so may lack some levels."""
         self.whole_column: dict[str, None] = {}
+        """The calls whose value in one row depended on the other rows."""
+        self.repeats: dict[Node, Repeat] = {}
+        """For each column computed that would not do the same to new rows as it is written."""
         self._read: dict[str, Value] = {}
+        self._outermost: Node | None = None
+        self._forgotten: dict[str, None] = {}
+        self._corrected = False
 
-    def column(self, node: Node, learned: Mapping[str, Any] | None = None) -> Value:
-        """A value for every row. `learned` overrides the outermost call's arguments."""
+    def column(self, node: Node) -> Value:
+        """A value for every row."""
         if isinstance(node, Name):
             value = self._lookup(node.name)
         else:
+            self._outermost, self._forgotten, self._corrected = node, {}, False
             try:
                 with np.errstate(all="ignore"):
-                    value = self._call(node, learned) if isinstance(node, Call) else self._value(node)
+                    value, repeat = self._evaluate(node)
             except ValueProblem as problem:
-                raise DataError(f"Cannot compute {deparse(node)}: {problem}.") from None
+                raise DataError(f"Cannot compute {deparse(node)[:200]}: {problem}.") from None
+            if repeat != node:
+                self.repeats[node] = Repeat(repeat, tuple(self._forgotten), self._corrected)
         if len(value) != len(self.data.index):
             raise DataError(
                 f"{deparse(node)} has {len(value):,} values, but the {self.what} has {len(self.data):,} rows."
@@ -50,13 +66,13 @@ class Evaluator:
         return value
 
     @property
-    def units(self) -> dict[str, str]:
-        """What each numeric column read so far counts."""
-        return {name: value.unit for name, value in self._read.items() if isinstance(value, Numeric)}
+    def learned(self) -> Learned:
+        units = {name: value.unit for name, value in self._read.items() if isinstance(value, Numeric)}
+        return Learned(self.repeats, tuple(self.whole_column), units)
 
     def refuse_other_units(self, trained: Mapping[str, str]) -> None:
         """Days taken for seconds would give predictions that look like any others."""
-        for name, unit in self.units.items():
+        for name, unit in self.learned.units.items():
             if unit != trained.get(name, unit) and not is_missing(self._read[name]).all():
                 raise DataError(
                     f"{name} held {trained[name] or 'numbers'} in training, but holds {unit or 'numbers'} in the "
@@ -72,39 +88,97 @@ class Evaluator:
                 "poly(x, 2, raw = TRUE) or ns(x, knots = c(30, 50), Boundary.knots = c(18, 80))."
             )
 
-    def _value(self, node: Node) -> Value:
+    def _evaluate(self, node: Node) -> _Result:
         if isinstance(node, Name):
-            return self._lookup(node.name)
+            return _Result(self._lookup(node.name), node)
         if isinstance(node, Constant):
-            return _constant(node)
+            return _Result(_constant(node), node)
         if isinstance(node, Call):
-            return self._call(node, None)
-        value = self._value(node.operands[0])
-        if isinstance(node, Unary):
-            return value if node.operator == "(" else operators.unary(node.operator, value)
-        for operator, operand in zip(node.operators, node.operands[1:], strict=True):
-            other = self._value(operand)
-            ranks = operator[0] in "<>" and (
-                _ranks_levels(node.operands[0], value) or _ranks_levels(operand, other)
+            return self._call(
+                node, [None if _is_null(part) else self._evaluate(part) for part in node.operands]
             )
-            if ranks or (operator == "%in%" and self._reads_data(operand)):
-                self.whole_column[deparse(node)] = None
-            value = operators.binary(operator, value, other)
-        return value
+        result = self._evaluate(node.operands[0])
+        if isinstance(node, Unary):
+            value = result.value if node.operator == "(" else operators.unary(node.operator, result.value)
+            return _Result(value, Unary(node.operator, (result.repeat,)))
+        for place, (operator, operand) in enumerate(zip(node.operators, node.operands[1:], strict=True)):
+            result = self._operate(node, operator, result, self._evaluate(operand), continues=place > 0)
+        return result
 
-    def _call(self, node: Call, learned: Mapping[str, Any] | None) -> Value:
-        values = [None if _is_null(operand) else self._value(operand) for operand in node.operands]
-        named, dots = match_arguments(node.function, node.keywords, values)
-        if node.function == "cbind":
+    def _operate(self, node: Chain, operator: str, left: _Result, right: _Result, continues: bool) -> _Result:
+        left, right = self._converted(left, right), self._converted(right, left)
+        if operator == "-" and times.unit_of(left.value) == times.unit_of(right.value) == "times":
+            self._corrected = True
+            return self._call(Call("difftime", (left.repeat, right.repeat), ("", "")), [left, right])
+        if operator[0] in "<>":
+            left, right = self._keeping_levels(node, left), self._keeping_levels(node, right)
+        elif operator == "%in%" and self._reads_data(right.repeat):
+            self._note_whole_column(node)
+        try:
+            value = operators.binary(operator, left.value, right.value)
+        except operators.IntegerOverflow:
+            warn(f"R's integers overflow in {deparse(node)}, and R loses those rows. pystats keeps them.")
+            left = self._wrapped(left, "as.numeric", {})
+            value = operators.binary(operator, left.value, right.value)
+        if continues and isinstance(chain := left.repeat, Chain):
+            return _Result(value, Chain((*chain.operators, operator), (*chain.operands, right.repeat)))
+        return _Result(value, Chain((operator,), (left.repeat, right.repeat)))
+
+    def _converted(self, side: _Result, other: _Result) -> _Result:
+        conversion = times.conversion(side.value, other.value)
+        return side if conversion is None else self._wrapped(side, *conversion)
+
+    def _wrapped(self, operand: _Result, function: str, arguments: Mapping[str, str]) -> _Result:
+        """The operand inside a call that the user did not write, and without which R would go wrong."""
+        self._corrected = True
+        call = repeats.wrapped(operand.repeat, function, **arguments)
+        return self._call(call, [operand, *map(self._evaluate, call.operands[1:])])
+
+    def _keeping_levels(self, node: Node, operand: _Result) -> _Result:
+        value = operand.value
+        if not isinstance(value, Factor) or value.kind == "text" or not self._reads_data(operand.repeat):
+            return operand
+        if isinstance(operand.repeat, Call) and "levels" in operand.repeat.keywords:
+            return operand
+        if repeats.finds_own_levels(operand.repeat):
+            self._note_whole_column(node)
+        return _Result(value, repeats.with_fixed_levels(operand.repeat, value))
+
+    def _call(self, node: Call, operands: list[_Result | None]) -> _Result:
+        function = node.function
+        if function in _TAKE_CODES:
+            operands = [operand and self._keeping_levels(node, operand) for operand in operands]
+        named, dots = match_arguments(function, node.keywords, [part and part.value for part in operands])
+        if function == "cbind":
             given = [pair for pair in zip(node.keywords, node.operands, strict=True) if not _is_null(pair[1])]
             named["_names"] = [key or (part.name if isinstance(part, Name) else "") for key, part in given]
-        elif node.function == "relevel":
-            named["_partial"] = self.partial
-        result = call_function(node.function, {**named, **(learned or {})}, dots)
-        ranks = node.function in _TAKE_CODES and any(map(_ranks_levels, node.operands, values))
-        if not learned and (ranks or _needs_whole_column(node, named, result)) and self._reads_data(node):
-            self.whole_column[deparse(node)] = None
-        return result
+        elif function == "relevel":
+            named["_partial"] = self.partial or self.what != "data"
+        value = call_function(function, named, dots)
+        parts = (old if new is None else new.repeat for old, new in zip(node.operands, operands, strict=True))
+        call = replace(node, operands=tuple(parts))
+        if function == "as.POSIXct" and "tz" not in named:
+            self._corrected = True  # R would take the machine's zone.
+            return _Result(value, repeats.with_arguments(call, {"tz": "UTC"}))
+        if not self._reads_data(call):
+            return _Result(value, call)
+        if function in repeats.SUMMARIES:
+            self._note_whole_column(node)
+            return _Result(value, repeats.literal(value))
+        if learned := repeats.learned_arguments(function, named, value):
+            if function == "difftime" and times.counts_whole_days(value):
+                self._corrected = True  # Dates differ by days, whatever the other rows hold.
+            else:
+                self._note_whole_column(node)
+            return _Result(value, repeats.with_arguments(call, learned))
+        if function == "c":
+            self._note_whole_column(node)
+        return _Result(value, call)
+
+    def _note_whole_column(self, node: Node) -> None:
+        self.whole_column[deparse(node)] = None
+        if not (node is self._outermost and isinstance(node, Call) and node.function in repeats.BASES):
+            self._forgotten[deparse(node)] = None
 
     def _reads_data(self, node: Node) -> bool:
         return any(self._label(name) is not None for name in names_in(node))
@@ -148,10 +222,7 @@ def aligned(values: Any, data: pd.DataFrame, what: str) -> "pd.Series[Any]":
         return values
     if pd.api.types.is_scalar(values):
         return pd.Series([values])
-    try:
-        return pd.Series(values)
-    except (ValueError, TypeError):
-        raise ArgumentError(f"{what} must be one value or one column of values.") from None
+    return as_series(values, what)
 
 
 def _is_null(node: Node) -> bool:
@@ -166,29 +237,3 @@ def _constant(node: Constant) -> Value:
     if node.text in ("TRUE", "FALSE", "NA"):
         return Numeric(np.array([node.value]), "logical")
     return Numeric(np.array([node.value]), "integer" if node.text.endswith(("L", "integer_")) else "double")
-
-
-def _ranks_levels(node: Node, value: Value | None) -> bool:
-    """Whether this is a factor whose codes depend on which values the column happens to hold."""
-    makers = (part for part in walk(node) if isinstance(part, Call) and part.function in _MAKE_FACTORS)
-    unlisted = any("levels" not in call.keywords and call.keywords.count("") < 2 for call in makers)
-    return unlisted and isinstance(value, Factor) and value.kind != "text"
-
-
-def _needs_whole_column(node: Call, named: Mapping[str, Any], result: Value) -> bool:
-    """Whether one row's result can depend on the other rows."""
-    function = node.function
-    if function in ("ns", "bs"):
-        return "boundary_knots" not in named or ("df" in named and "knots" not in named)
-    if function == "scale":
-        given = [named.get(argument) for argument in ("center", "scale")]
-        return any(value is None or (value.kind == "logical" and value.values.any()) for value in given)
-    if function == "poly":
-        return isinstance(result, Matrix) and bool(result.learned)
-    if function == "cut":
-        return len(named["breaks"]) == 1
-    if function in ("factor", "ordered"):
-        return "labels" in named and "levels" not in named
-    if function == "relevel":
-        return not isinstance(named["ref"], Factor)
-    return function in ("mean", "median", "sd", "min", "max", "c")

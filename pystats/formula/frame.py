@@ -11,6 +11,8 @@ import pandas as pd
 
 from pystats.base.arrays import Bools, Floats, Ints
 from pystats.base.hints import listing
+from pystats.base.missing import keeping_missing
+from pystats.base.positions import is_positions, mask_of
 from pystats.errors import ArgumentError, DataError
 from pystats.formula.columns import value_of
 from pystats.formula.design import Design
@@ -18,9 +20,10 @@ from pystats.formula.evaluate import Evaluator, aligned
 from pystats.formula.learn import learn_design
 from pystats.formula.matrix import ModelMatrix
 from pystats.formula.parser import parse_expression
+from pystats.formula.repeats import Learned
 from pystats.formula.syntax import Name, Node
 from pystats.formula.terms import Terms
-from pystats.formula.values import Factor, Matrix, Numeric, Value, ValueProblem, is_missing, numbers
+from pystats.formula.values import Factor, Matrix, Numeric, Value, ValueProblem, is_missing, logical, numbers
 
 
 @dataclass(frozen=True, eq=False)
@@ -52,22 +55,39 @@ class CompleteRows:
     """The rows' positions in the data; None when all are kept."""
     omitted: Ints
     """The positions of the rows left out for a missing value."""
-    whole_column: tuple[str, ...]
-    units: Mapping[str, str] = field(default_factory=dict)
+    learned: Learned = field(default_factory=Learned)
+    chosen: Ints | None = None
+    """Where `subset` gave positions: those, which may repeat and come in any order."""
 
     def __len__(self) -> int:
         return len(self.values[0])
 
     def are_at(self, positions: Any) -> bool:
         """Whether these are the same rows; None stands for all, as in `kept`."""
-        return np.array_equal(np.asarray(self.kept), np.asarray(positions))
+        ours, theirs = (np.arange(len(self)) if each is None else each for each in (self.kept, positions))
+        return np.array_equal(ours, theirs)
+
+    @property
+    def in_subset(self) -> Ints:
+        """The positions of the complete and the incomplete rows together, in the model's order."""
+        if self.kept is None:
+            return np.arange(len(self))
+        return np.union1d(self.kept, self.omitted) if self.chosen is None else self.chosen
 
     def padded(self, result: Any, index: pd.Index) -> Any:
         """A result for these rows under the data's index, with the incomplete rows put back as missing."""
         if self.kept is None:
             return result.set_axis(index)
-        every = np.union1d(self.kept, self.omitted)
-        return result.set_axis(self.kept).reindex(every).set_axis(index[every])
+        every = self.in_subset
+        complete = np.flatnonzero(~np.isin(every, self.omitted))
+        return keeping_missing(result.set_axis(complete).reindex(range(len(every))).set_axis(index[every]))
+
+    def take(self, places: Ints) -> "CompleteRows":
+        """Some of these rows."""
+        weights, offset = (None if each is None else each[places] for each in (self.weights, self.offset))
+        kept = places if self.kept is None else self.kept[places]
+        values = tuple(value.take(places) for value in self.values)
+        return CompleteRows(values, weights, offset, kept, self.omitted[:0], self.learned, kept)
 
 
 @dataclass(frozen=True, eq=False)
@@ -95,7 +115,7 @@ def model_frame(terms: Terms, data: pd.DataFrame, options: RowOptions) -> ModelF
     if not len(data.index):
         raise DataError("The data has no rows.")
     rows = complete_rows(terms, data, options)
-    design, values = learn_design(terms, rows.values, rows.whole_column, units=rows.units)
+    design, values = learn_design(terms, rows.values, rows.learned)
     return ModelFrame(design, replace(rows, values=values), data.index)
 
 
@@ -107,6 +127,7 @@ def complete_rows(
     values = [evaluator.column(node) for node in terms.variables]
     extras = {name: row_argument(name, options, evaluator) for name in ("weights", "offset", "subset")}
     subset = extras.pop("subset")
+    chosen = np.asarray(options.subset) if is_positions(options.subset) else None
     evaluator.refuse_if_partial()
     named = [
         *zip(terms.variable_labels, values, strict=True),
@@ -121,7 +142,9 @@ def complete_rows(
         _refuse_infinite(
             [(label, value.take(kept)) for label, value in flawed if label in in_model], data.index[kept]
         )
-        if len(kept) == len(data):
+        if chosen is not None:
+            kept, omitted = chosen[np.isin(chosen, kept)], chosen[np.isin(chosen, omitted)]
+        elif len(kept) == len(data):
             kept = None
     if kept is not None:
         values = [value.take(kept) for value in values]
@@ -130,24 +153,27 @@ def complete_rows(
     if weights is not None and (weights < 0).any():
         raise DataError(f"Weights cannot be negative, but one is {weights.min():g}.")
     offset = total_offset([*(values[place] for place in terms.offsets), extras["offset"]])
-    return CompleteRows(
-        tuple(values), weights, offset, kept, omitted, tuple(evaluator.whole_column), evaluator.units
-    )
+    return CompleteRows(tuple(values), weights, offset, kept, omitted, evaluator.learned, chosen)
 
 
-def row_argument(argument: str, options: RowOptions, evaluator: Evaluator) -> Numeric | None:
-    """`weights`, `subset` or `offset`, for every row of the data."""
+def row_argument(
+    argument: str, options: RowOptions, evaluator: Evaluator, learned: Learned | None = None
+) -> Numeric | None:
+    """`weights`, `subset` or `offset`, for every row of the data. On new data, pass what was `learned`."""
     given, data = getattr(options, argument), evaluator.data
     if given is None:
         return None
     if (node := options.expression(argument, data.columns)) is not None:
-        value = evaluator.column(node)
+        value = evaluator.column(node if learned is None else learned.repeat(node))
+    elif argument == "subset" and is_positions(given):
+        value = logical(mask_of(given, len(data)))
     else:
         value = value_of(aligned(given, data, argument), argument)
     if argument == "subset" and (not isinstance(value, Numeric) or value.kind != "logical"):
         raise ArgumentError(
-            'subset must be logical, such as "Year < 2005" or a mask. Row numbers could count from 0 '
-            "or from 1, so pass data.iloc[rows] as the data instead."
+            'subset must be logical, such as "Year < 2005" or a mask, or positions from '
+            "sample(range(len(data))). Other row numbers could count from 0 or from 1, "
+            "so pass data.iloc[rows] as the data instead."
         )
     if len(value) != len(data):
         raise DataError(f"{argument} has {len(value):,} values, but the data has {len(data):,} rows.")

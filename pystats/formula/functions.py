@@ -3,20 +3,24 @@
 import inspect
 from collections.abc import Callable, Mapping, Sequence
 from functools import cache
-from typing import Any
+from typing import Any, TypeVar
 
 import numpy as np
 
 from pystats.base.hints import nearest
 from pystats.errors import FormulaError
-from pystats.formula import bases, categorical, maths
+from pystats.formula import bases, categorical, maths, sequences, times
 from pystats.formula.values import Numeric, Value, ValueProblem, as_factor, is_missing, logical, numbers
+
+Argument = TypeVar("Argument")
 
 _ELEMENTWISE: dict[str, Any] = {
     **{name: getattr(np, name) for name in ["sqrt", "exp", "expm1", "log2", "log10", "log1p", "sign"]},
     **{name: getattr(np, name) for name in ["sin", "cos", "tan", "sinh", "cosh", "tanh", "floor", "trunc"]},
     **{f"a{name}": getattr(np, f"arc{name}") for name in ["sin", "cos", "tan", "sinh", "cosh", "tanh"]},
     "ceiling": np.ceil,
+    "plogis": lambda x: 1 / (1 + np.exp(-x)),
+    "qlogis": lambda p: np.log(p / (1 - p)),
 }
 
 FUNCTIONS: dict[str, Callable[..., Value]] = {
@@ -32,6 +36,9 @@ FUNCTIONS: dict[str, Callable[..., Value]] = {
     "pmin": maths.parallel(np.minimum, np.fmin),
     "pmax": maths.parallel(np.maximum, np.fmax),
     "c": maths.combine,
+    "list": maths.combine,  # The parser lets it hold only the coefs of poly.
+    "seq": sequences.seq,
+    "quantile": sequences.quantile,
     "cbind": maths.cbind,
     "mean": maths.mean,
     "median": maths.median,
@@ -49,25 +56,36 @@ FUNCTIONS: dict[str, Callable[..., Value]] = {
     "ordered": categorical.ordered,
     "relevel": categorical.relevel,
     "cut": categorical.cut,
+    "interaction": categorical.interaction,
+    "as.Date": times.as_date,
+    "as.POSIXct": times.as_posixct,
+    "as.difftime": times.as_difftime,
+    "difftime": times.difftime,
     "scale": bases.scale,
     "poly": bases.poly,
     "ns": bases.ns,
     "bs": bases.bs,
 }
 _PACKAGES = {"ns": "splines", "bs": "splines", "poly": "stats"}
-_FROM_PATSY = {
-    "C": " Write factor(x).",
+_CURES = {
+    "C": " Write factor(x). pystats has only R's default contrasts, so no other can be chosen.",
     "Q": " Put the name in backticks.",
     "center": " Write scale(x, scale = FALSE).",
+    **dict.fromkeys(
+        ["s", "te", "ti", "lo"], " Smooth terms are not supported. For a spline, write ns(x, df = 4)."
+    ),
+    **dict.fromkeys(["lag", "lead", "diff"], " Make it a column first, with the column's shift() or diff()."),
 }
 
 
-def check_function(name: str, package: str) -> None:
-    if name in FUNCTIONS and package in ("", _PACKAGES.get(name)):
+def check_function(name: str, package: str, in_coefs: bool = False) -> None:
+    if name in FUNCTIONS and package in ("", _PACKAGES.get(name)) and (name != "list" or in_coefs):
         return
     written = f"{package}::{name}" if package else name
     bare = name.rpartition(".")[2] if name.startswith(("np.", "math.")) else name
-    cure = _FROM_PATSY.get(name) or nearest(bare, FUNCTIONS) or " Compute it as a column of the data first."
+    # A short name is near to many by chance, so only a close match is offered.
+    near = nearest(bare, FUNCTIONS.keys() - {"list"}, cutoff=0.8)
+    cure = _CURES.get(name) or near or " Compute it as a column of the data first."
     raise FormulaError(f"The function {written[:80]}() is not allowed in a formula.{cure}")
 
 
@@ -84,29 +102,27 @@ def _signature(function: str) -> tuple[list[str], list[str], list[str], bool]:
     )
 
 
-def _r_name(parameter: str) -> str:
-    special = {"boundary_knots": "Boundary.knots", "ordered_result": "ordered_result"}
+def r_name(parameter: str) -> str:
+    special = {"boundary_knots": "Boundary.knots", "ordered_result": "ordered_result", "from_": "from"}
     return special.get(parameter, parameter.replace("_", "."))
 
 
 def match_arguments(
-    function: str, keywords: Sequence[str], values: Sequence[Value | None]
-) -> tuple[dict[str, Any], list[Value]]:
+    function: str, keywords: Sequence[str], values: Sequence[Argument | None]
+) -> tuple[dict[str, Any], list[Argument]]:
     """Bind by exact name, then by the start of a name, then by position. The rest go to the dots."""
     leading, trailing, required, has_dots = _signature(function)
     named: dict[str, Any] = {}
     unnamed = []
     for keyword, value in zip(keywords, values, strict=True):
-        if not keyword or function in ("c", "cbind"):
+        if not keyword or function in ("c", "cbind", "list"):
             unnamed.append(value)
             continue
-        matches = [name for name in leading + trailing if _r_name(name) == keyword] or [
-            name
-            for name in (leading if has_dots else leading + trailing)
-            if _r_name(name).startswith(keyword)
+        matches = [name for name in leading + trailing if r_name(name) == keyword] or [
+            name for name in (leading if has_dots else leading + trailing) if r_name(name).startswith(keyword)
         ]
         if len(matches) != 1 or matches[0] in named:
-            known = ", ".join(map(_r_name, leading + trailing))
+            known = ", ".join(map(r_name, leading + trailing))
             raise ValueProblem(
                 f"{function}() takes no argument {keyword!r} here, or got it twice. It takes {known}"
             )
@@ -118,7 +134,7 @@ def match_arguments(
         raise ValueProblem(f"{function}() got too many unnamed arguments")
     named = {name: value for name, value in named.items() if value is not None}
     if absent := [name for name in required if name not in named]:
-        raise ValueProblem(f"{function}() needs its argument {_r_name(absent[0])!r}")
+        raise ValueProblem(f"{function}() needs its argument {r_name(absent[0])!r}")
     return named, dots
 
 

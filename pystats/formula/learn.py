@@ -1,15 +1,13 @@
 """Learning a design from the training rows: levels, their order, and the checks on them."""
 
-from collections.abc import Mapping, Sequence
-from itertools import compress
-
-import numpy as np
-import pandas as pd
+from collections.abc import Sequence
 
 from pystats.base.collation import sort_text
 from pystats.base.hints import listing
 from pystats.errors import DataError, warn
 from pystats.formula.design import Design, Variable
+from pystats.formula.doubtful_text import refuse_doubtful_text
+from pystats.formula.repeats import Learned
 from pystats.formula.syntax import Name
 from pystats.formula.terms import MAX_COLUMNS, Terms
 from pystats.formula.values import Factor, Matrix, Value
@@ -18,15 +16,13 @@ _NUMERIC = Variable("numeric")
 _LOGICAL = Variable("logical", ("FALSE", "TRUE"))
 # Text caught by a dot is taken for an ID when nearly every one of this many rows has its own value.
 _ID_ROWS, _ID_SHARE = 20, 0.95
-_FEW_LEVELS = 10
 
 
 def learn_design(
     terms: Terms,
     values: Sequence[Value],
-    whole_column: tuple[str, ...],
+    learned: Learned,
     rows: int | None = None,
-    units: Mapping[str, str] | None = None,
 ) -> tuple[Design, tuple[Value, ...]]:
     """The design, and the values with its levels. `rows` counts the table where the values only sample it."""
     if terms.response_on_right:
@@ -39,27 +35,13 @@ def learn_design(
             value = value.with_levels(_levels(terms, place, value, rows or len(value)))
             variables.append(Variable("ordered" if value.kind == "ordered" else "factor", value.levels))
         elif isinstance(value, Matrix):
-            node = terms.variables[place]
-            # R repeats what was learned only for the outermost call.
-            outermost = getattr(node, "function", "") in ("poly", "ns", "bs", "scale")
-            variables.append(Variable("numeric", (), value.names, value.learned if outermost else {}))
+            variables.append(Variable("numeric", (), value.names))
         else:
             variables.append(_LOGICAL if value.kind == "logical" else _NUMERIC)
         encoded.append(value)
-    design = Design(terms, tuple(variables), whole_column, units or {})
+    design = Design(terms, tuple(variables), learned)
     design.check_size()
     return design, tuple(encoded)
-
-
-def _warn_if_spoiled(label: str, levels: list[str]) -> None:
-    """One stray word makes any reader take a column of numbers for text, and R then fits another model."""
-    if len(levels) > _FEW_LEVELS:
-        is_word = pd.isna(pd.to_numeric(np.array(levels, dtype=object), errors="coerce"))
-        if 0 < is_word.sum() <= len(levels) / _FEW_LEVELS:
-            warn(
-                f"{label} is text, so it is fitted as a factor of {len(levels):,} levels, but all are numbers "
-                f"except {listing(compress(levels, is_word))}. Convert it with pd.to_numeric, or write factor({label})."
-            )
 
 
 def _levels(terms: Terms, place: int, value: Factor, rows: int) -> list[str]:
@@ -77,10 +59,11 @@ def _levels(terms: Terms, place: int, value: Factor, rows: int) -> list[str]:
             f"The dot takes in {label}, which looks like an ID: it has {len(levels):,} different values "
             f"in {rows:,} rows. Drop that column from the data, or name it in the formula to keep it."
         )
+    if value.kind == "text" and isinstance(node, Name):
+        refuse_doubtful_text(label, value, levels, rows)
     if len(levels) > MAX_COLUMNS:
         return levels  # The design refuses these at once; sorting them first would take long.
     if value.kind == "text":
-        _warn_if_spoiled(label, levels)
         return sort_text(levels)
     from_pandas = isinstance(node, Name) and all(isinstance(level, str) for level in value.originals or ())
     if from_pandas and list(value.levels) == sorted(value.levels) and (wanted := sort_text(levels)) != levels:

@@ -1,6 +1,7 @@
 """The numeric functions that a formula may call. Parameters stand in R's order, under R's names."""
 
 from collections.abc import Callable
+from dataclasses import replace
 from functools import reduce
 from typing import Any
 
@@ -8,7 +9,11 @@ import numpy as np
 import pandas as pd
 
 from pystats.base.arrays import Floats
+from pystats.base.hints import listing
+from pystats.base.spelling import plain_number
+from pystats.base.summaries import precise_mean
 from pystats.errors import warn
+from pystats.formula.times import in_units, unit_of
 from pystats.formula.values import (
     Factor,
     Matrix,
@@ -37,10 +42,18 @@ def elementwise(function: Callable[[Floats], Floats]) -> Callable[[Value], Value
     return apply
 
 
+def _in_unit_of(result: Floats, *values: Value) -> Numeric:
+    """A result that is one of these dates, times or durations, or lies among them."""
+    measured = [value for value in values if isinstance(value, Numeric) and value.unit]
+    if len(units := sorted({value.unit for value in measured})) > 1:
+        raise ValueProblem(f"it mixes {' and '.join(units)}. Convert them to one kind")
+    return replace(measured[0], values=result) if measured else Numeric(result)
+
+
 def absolute(x: Value) -> Value:
     if isinstance(x, Numeric) and x.kind != "double":
         return Numeric(np.abs(x.values), "integer")
-    return elementwise(np.abs)(x)
+    return _in_unit_of(np.abs(numbers(x)), x) if unit_of(x) else elementwise(np.abs)(x)
 
 
 def log(x: Value, base: Value | None = None) -> Value:
@@ -70,7 +83,7 @@ def signif(x: Value, digits: Value | float = 6) -> Value:
     places = max(round(scalar(digits, "digits")), 1)
 
     def shorten(values: Floats) -> Floats:
-        shift = places - 1 - np.floor(np.log10(np.abs(values)))
+        shift = float(places) - 1 - np.floor(np.log10(np.abs(values)))
         up, down = 10.0 ** np.maximum(shift, 0), 10.0 ** np.maximum(-shift, 0)
         return np.where(np.isfinite(shift), np.rint(values * up / down) / up * down, values)
 
@@ -111,7 +124,8 @@ def parallel(strict: Any, skipping: Any) -> Callable[..., Value]:
         if not values:
             raise ValueProblem("it needs at least one argument")
         result = reduce(skipping if scalar(na_rm, "na.rm") else strict, map(numbers, values))
-        return Numeric(result, "double" if _widest_kind(*values) == "double" else "integer")
+        kind: Any = "double" if _widest_kind(*values) == "double" else "integer"
+        return replace(_in_unit_of(result, *values), kind=kind)
 
     return apply
 
@@ -119,7 +133,8 @@ def parallel(strict: Any, skipping: Any) -> Callable[..., Value]:
 def combine(*values: Value) -> Value:
     if any(isinstance(value, Factor) for value in values):
         return text([label for value in values for label in labels_of(value)])
-    return Numeric(np.concatenate([np.empty(0), *map(numbers, values)]), _widest_kind(*values))
+    joined = np.concatenate([np.empty(0), *map(numbers, values)])
+    return replace(_in_unit_of(joined, *values), kind=_widest_kind(*values))
 
 
 def cbind(*values: Value, _names: list[str]) -> Matrix:
@@ -136,53 +151,58 @@ def cbind(*values: Value, _names: list[str]) -> Matrix:
     return Matrix(np.array([np.broadcast_to(column, rows) for column in columns]), tuple(headings))
 
 
-def precise_mean(values: Floats) -> float:
-    """R sums in extended precision, which decides `x > mean(x)` where a value equals the mean."""
-    return float(values.sum(dtype=np.longdouble) / len(values)) if len(values) else np.nan
-
-
 def _summarise(
-    statistic: Callable[[Floats], Any], values: Floats, na_rm: Value | float, fewest: int = 1
+    statistic: Callable[[Floats], Any], x: Value, na_rm: Value | float, fewest: int = 1
 ) -> Numeric:
+    values = numbers(x)
     if scalar(na_rm, "na.rm"):
         values = values[~np.isnan(values)]
-    return Numeric(np.array([statistic(values) if len(values) >= fewest else np.nan], dtype=float))
+    return _in_unit_of(np.array([statistic(values) if len(values) >= fewest else np.nan], dtype=float), x)
 
 
 def mean(x: Value, *, na_rm: Value | float = False) -> Value:
-    return _summarise(precise_mean, numbers(x), na_rm)
+    return _summarise(precise_mean, x, na_rm)
 
 
 def median(x: Value, na_rm: Value | float = False) -> Value:
-    return _summarise(np.median, numbers(x), na_rm)
+    return _summarise(np.median, x, na_rm)
 
 
 def sd(x: Value, na_rm: Value | float = False) -> Value:
-    return _summarise(lambda values: values.std(ddof=1), numbers(x), na_rm, fewest=2)
+    return _summarise(lambda values: values.std(ddof=1), Numeric(numbers(x)), na_rm, fewest=2)
 
 
 def extreme(statistic: Callable[[Floats], Any]) -> Callable[..., Value]:
     def apply(*values: Value, na_rm: Value | float = False) -> Value:
-        return _summarise(statistic, numbers(combine(*values)), na_rm)
+        return _summarise(statistic, combine(*values), na_rm)
 
     return apply
 
 
-def as_numeric(x: Value) -> Numeric:
+def as_numeric(x: Value, *, units: Value | None = None) -> Numeric:
+    if units is not None:
+        return Numeric(in_units(x, units))
     if not isinstance(x, Factor) or x.kind != "text":
         return Numeric(numbers(_codes_for_factor(x)))
     readable = pd.to_numeric(pd.Series(x.levels, dtype=object), errors="coerce").notna()
     values = x.spread([float(level) if ok else np.nan for level, ok in zip(x.levels, readable, strict=True)])
-    if (np.isnan(values) & ~is_missing(x)).any():
-        warn("NAs introduced by coercion: some text is not a number, and counts as missing.")
+    if lost := x.take(np.isnan(values)).seen():
+        if written_otherwise := [level for level in lost if plain_number(level, ".")]:
+            raise ValueProblem(
+                f"numbers such as {listing(written_otherwise, 2)} would count as missing. "
+                "Take the signs and commas out of the column first"
+            )
+        warn(f"NAs introduced by coercion: {listing(lost, 3)} is not a number, and counts as missing.")
     return Numeric(values)
 
 
 def as_integer(x: Value) -> Numeric:
     values = np.trunc(as_numeric(x).values)
-    if (too_large := np.abs(values) >= 2**31).any():
-        warn("NAs introduced by coercion to integer range.")
-    return Numeric(np.where(too_large, np.nan, values), "integer")
+    if (np.abs(values) >= 2**31).any():
+        raise ValueProblem(
+            "some values are too large for R's integers, and would count as missing. Use trunc()"
+        )
+    return Numeric(values, "integer")
 
 
 def as_logical(x: Value) -> Numeric:

@@ -1,6 +1,8 @@
 """New rows, encoded as the training rows were."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -12,7 +14,8 @@ from pystats.formula.design import Design, Variable
 from pystats.formula.evaluate import Evaluator
 from pystats.formula.frame import RowOptions, row_argument, total_offset
 from pystats.formula.matrix import ModelMatrix
-from pystats.formula.values import Factor, Matrix, Numeric, Value, is_missing
+from pystats.formula.syntax import Call, walk
+from pystats.formula.values import Factor, Matrix, Numeric, Value, as_labelled, is_missing
 
 
 @dataclass(frozen=True, eq=False)
@@ -35,23 +38,50 @@ def encode_new(design: Design, data: pd.DataFrame, options: RowOptions, partial:
     gaps = []
     for place in range(1, len(terms.variables)):
         variable = design.variables[place]
-        given = evaluator.column(terms.variables[place], variable.learned)
+        given = _repeated(design, place, evaluator)
         value = conform(given, variable, terms.variable_labels[place], place in terms.used)
         if variable.kind != "numeric" and place in terms.used and (gap := is_missing(value)).any():
             gaps.append(gap)
             value = Factor(np.where(gap, 0, _level_numbers(value)).astype(np.intp), variable.levels)
         values[place] = value
     offset = total_offset(
-        [*(values[place] for place in terms.offsets), row_argument("offset", options, evaluator)]
+        [
+            *(values[place] for place in terms.offsets),
+            row_argument("offset", options, evaluator, design.learned),
+        ]
     )
-    evaluator.refuse_if_partial()
-    evaluator.refuse_other_units(design.units)
-    for call in evaluator.whole_column:
+    evaluator.refuse_other_units(design.learned.units)
+    if evaluator.whole_column:
+        raise DataError(
+            f"{listing(evaluator.whole_column)} depends on the whole training column, which this model does not "
+            "remember, and would mean something else on new data. Compute it as a column, and fit again."
+        )
+    nodes = [*terms.variables[1:], options.expression("offset", data.columns)]
+    repeats = [repeat for node, repeat in design.learned.repeats.items() if node in nodes]
+    if forgotten := dict.fromkeys(call for repeat in repeats for call in repeat.forgotten):
         warn(
-            f"{call} is computed afresh on the new data, as in R, so it may not mean what it meant in training. "
-            "Compute it once, as a column, before splitting."
+            f"These predictions keep what {', '.join(forgotten)} was in training. "
+            "R computes it afresh on the new data, so R's predictions differ."
         )
     return NewRows(design.matrix(values, len(data)), offset, np.logical_or.reduce(gaps) if gaps else None)
+
+
+def _repeated(design: Design, place: int, evaluator: Evaluator) -> Value:
+    """A variable as training computed it. A level that training lacked must not pass for a missing value."""
+    written = design.terms.variables[place]
+    repeat = design.learned.repeat(written)
+    for call in walk(repeat) if repeat is not written else ():
+        if isinstance(call, Call) and call.function in ("factor", "ordered") and call not in walk(written):
+            given = as_labelled(evaluator.column(call.operands[0]))
+            if new := given.take(is_missing(evaluator.column(call))).seen():
+                label = design.terms.variable_labels[place]
+                raise DataError(f"{label} has new levels that the model never saw: {listing(new)}.")
+    return evaluator.column(repeat)
+
+
+def response_on(design: Design, data: pd.DataFrame, env: Mapping[str, Any]) -> Value:
+    """The response of new rows, computed as it was in training."""
+    return Evaluator(data, env, what="new data").column(design.learned.repeat(design.terms.variables[0]))
 
 
 def _level_numbers(value: Value) -> np.ndarray:

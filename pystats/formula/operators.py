@@ -8,7 +8,8 @@ import numpy as np
 
 from pystats.base.arrays import Floats
 from pystats.base.collation import sort_text
-from pystats.errors import warn
+from pystats.formula import times
+from pystats.formula.sequences import seq
 from pystats.formula.values import (
     Factor,
     Matrix,
@@ -19,11 +20,9 @@ from pystats.formula.values import (
     common_length,
     logical,
     numbers,
-    scalar,
 )
 
 _LARGEST_INTEGER = 2**31 - 1
-_LONGEST_SEQUENCE = 100_000
 
 _Ufunc = Callable[[Any, Any], Any]
 _ARITHMETIC: dict[str, _Ufunc] = {
@@ -45,6 +44,10 @@ _COMPARISONS: dict[str, _Ufunc] = {
 }
 
 
+class IntegerOverflow(Exception):
+    """R would give NA, as the result of arithmetic on integers is too large for one."""
+
+
 def unary(operator: str, value: Value) -> Value:
     if operator == "!":
         return logical(numbers(value) == 0, np.isnan(numbers(value)))
@@ -52,6 +55,7 @@ def unary(operator: str, value: Value) -> Value:
 
 
 def binary(operator: str, left: Value, right: Value) -> Value:
+    left, right = times.on_one_scale(left, right)
     if operator == "%in%":
         return _is_in(left, right)
     if operator == ":":
@@ -76,6 +80,8 @@ def _arithmetic(operator: str, left: Value, right: Value) -> Value:
     for side in (left, right):
         if isinstance(side, Matrix):
             return Matrix(result, side.names)
+    if times.unit_of(left) or times.unit_of(right):
+        return times.with_unit(result, operator, left, right)
     if operator in "/^" or any(isinstance(side, Numeric) and side.kind == "double" for side in (left, right)):
         return Numeric(result)
     too_large = np.abs(result) > _LARGEST_INTEGER
@@ -83,9 +89,9 @@ def _arithmetic(operator: str, left: Value, right: Value) -> Value:
         return Numeric(result, "integer")
     if any((np.abs(side) > _LARGEST_INTEGER).any() for side in (x, y)):
         return Numeric(result)  # R holds such a column as doubles.
-    if operator != "%/%":
-        warn("NAs produced by integer overflow, as in R. To keep those rows, write as.numeric(x) * y.")
-    return Numeric(np.where(too_large, np.nan, result), "integer")
+    if operator == "%/%":
+        return Numeric(np.where(too_large, np.nan, result), "integer")  # It divides by zero.
+    raise IntegerOverflow
 
 
 def _comparable(operator: str, left: Value, right: Value) -> tuple[Floats, Floats]:
@@ -98,6 +104,10 @@ def _comparable(operator: str, left: Value, right: Value) -> tuple[Floats, Float
     if operator not in ("==", "!="):
         if "factor" in kinds:
             raise ValueProblem(f"{operator} has no meaning for an unordered factor")
+        if "ordered" not in kinds and (isinstance(left, Numeric) or isinstance(right, Numeric)):
+            raise ValueProblem(
+                "it compares text with a number, and as text 10 is less than 9. Use as.numeric()"
+            )
         order = list(kinds["ordered"].levels) if "ordered" in kinds else sort_text(order)
     x, y = (side.with_levels(order).spread(np.arange(len(order), dtype=float)) for side in sides)
     return x, y
@@ -109,8 +119,5 @@ def _is_in(left: Value, right: Value) -> Numeric:
 
 
 def _sequence(left: Value, right: Value) -> Numeric:
-    first, last = scalar(left, "each end of ':'"), scalar(right, "each end of ':'")
-    if abs(last - first) > _LONGEST_SEQUENCE:
-        raise ValueProblem(f"a sequence may have at most {_LONGEST_SEQUENCE:,} values")
-    steps = Numeric(first + np.sign(last - first) * np.arange(int(abs(last - first) + 1e-10) + 1))
-    return replace(steps, kind="integer") if first.is_integer() else steps
+    steps = seq(left, right)
+    return replace(steps, kind="integer") if steps.values[0].is_integer() else steps

@@ -27,7 +27,7 @@ _CURES = {
     "$": "Name the column alone, and pass its table as data=.",
     "[": "Make that a column of the data, or choose rows with subset=.",
     "&&": "Write & instead.",
-    "||": "Write | instead.",
+    "||": "For a logical or, write | inside I(). Mixed models are not supported.",
     "=": "To compare, write ==.",
     "<-": "To compare with a negative number, write '< -'.",
     '"': "The quote is never closed.",
@@ -80,6 +80,7 @@ class _Parser:
         self.tokens = tokenize(text)
         self.place = 0
         self.depth = 0
+        self.open_keywords: list[str] = []
 
     @property
     def next(self) -> Token:
@@ -144,7 +145,7 @@ class _Parser:
             self.advance()
             check_function(function, package)
             self.expect("(")
-        check_function(function, package)
+        check_function(function, package, in_coefs="coefs" in self.open_keywords)
         keywords: list[str] = []
         operands: list[Node] = []
         while self.next.text != ")":
@@ -154,6 +155,8 @@ class _Parser:
             if isinstance(leaf, Name) and self.tokens[self.place + 1].text == "=":
                 keyword, self.place = leaf.name, self.place + 2
             keywords.append(keyword)
+            self.open_keywords.append(keyword)
             operands.append(self.expression())
+            self.open_keywords.pop()
         self.advance()
         return Call(function, tuple(operands), tuple(keywords), package)

@@ -128,6 +128,15 @@ def _expand(formula: Formula, from_dot: frozenset[str]) -> Terms:
     return Terms(formula, variables, members, expander.intercept, offsets, from_dot, response in found)
 
 
+def _is_test(node: Node) -> bool:
+    """Whether the expression is plainly logical."""
+    if isinstance(node, Unary):
+        return node.operator == "!" or (node.operator == "(" and _is_test(node.operands[0]))
+    if isinstance(node, Chain):
+        return node.operators[0] in ("==", "!=", "<", ">", "<=", ">=", "&", "|", "%in%")
+    return isinstance(node, Call) and node.function in ("is.na", "as.logical")
+
+
 def _positions(term: int) -> tuple[int, ...]:
     places = []
     while term:
@@ -153,6 +162,11 @@ class _Expander:
         if isinstance(node, Unary) and node.operator != "!":
             inner = self.terms(node.operands[0], adding != (node.operator == "-"))
             return {} if node.operator == "-" else inner
+        if isinstance(node, Chain) and "|" in node.operators and not all(map(_is_test, node.operands)):
+            raise FormulaError(
+                f"({deparse(node)}) is a term of a mixed model, which glm and lm cannot fit. "
+                "For a logical or, write I(a | b)."
+            )
         if not isinstance(node, Chain) or not _FORMULA_OPERATORS.issuperset(node.operators):
             return {self.variable(node): None}
         found = self.terms(node.operands[0], adding)

@@ -9,10 +9,11 @@ import pandas as pd
 
 from pystats.base.arrays import Bools, Floats, Ints
 from pystats.base.collation import sort_text
-from pystats.base.numbers import format_number
+from pystats.base.factors import level_label
 from pystats.errors import DataError
 
 _MOST_LABELS = 100_000
+SECONDS_IN = {"secs": 1, "mins": 60, "hours": 3_600, "days": 86_400, "weeks": 604_800}
 
 
 class ValueProblem(DataError):
@@ -26,13 +27,15 @@ class Numeric:
     values: Floats
     kind: Literal["double", "integer", "logical"] = "double"
     unit: str = ""
-    """"dates" (counted in days), "times" or "durations" (both in seconds), for a column of those."""
+    """ "dates" (counted in days), "times" (in seconds), or the R name of what a duration counts."""
+    zone: str = "UTC"
+    """Where times were read off the clock."""
 
     def __len__(self) -> int:
         return len(self.values)
 
     def take(self, rows: Ints | Bools) -> "Numeric":
-        return Numeric(self.values[rows], self.kind)
+        return Numeric(self.values[rows], self.kind, self.unit, self.zone)
 
 
 @dataclass(frozen=True, eq=False)
@@ -43,6 +46,7 @@ class Matrix:
     """One row of this array is one column of R's matrix, so that each is contiguous."""
     names: tuple[str, ...]
     learned: Mapping[str, Any] = field(default_factory=dict)
+    """The arguments with which the function would do the same to other rows."""
 
     def __len__(self) -> int:
         return int(self.values.shape[1])
@@ -139,6 +143,13 @@ def scalar(value: Value | float, argument: str) -> float:
     return float(value.values[0])
 
 
+def word(value: Value, argument: str) -> str:
+    """An argument that must be one piece of text."""
+    if not isinstance(value, Factor) or len(value) != 1 or value.codes[0] < 0:
+        raise ValueProblem(f"{argument} must be one piece of text")
+    return value.levels[int(value.codes[0])]
+
+
 def as_labelled(value: Value) -> Factor:
     """The value with R's text for each row. Numbers get their levels in rising order."""
     if isinstance(value, Factor):
@@ -150,6 +161,10 @@ def as_labelled(value: Value) -> Factor:
         )
     kind = value.kind if isinstance(value, Numeric) else "double"
     originals: list[Any] = [{"logical": bool, "integer": int, "double": float}[kind](x) for x in distinct]
+    if isinstance(value, Numeric) and value.unit in ("dates", "times"):
+        seconds = distinct * SECONDS_IN["days"] if value.unit == "dates" else distinct
+        moments = pd.to_datetime(seconds, unit="s", utc=True).tz_convert(value.zone).tz_localize(None)
+        originals = list(moments.date if value.unit == "dates" else moments)
     labels = [_label(original) for original in originals]
     # Two doubles that print alike are one level.
     first = dict(zip(reversed(labels), reversed(originals), strict=True))
@@ -157,10 +172,9 @@ def as_labelled(value: Value) -> Factor:
     return replace(Factor(codes, labels).with_levels(levels), originals=[first[level] for level in levels])
 
 
-def _label(value: float) -> str:
-    if isinstance(value, bool):
-        return "TRUE" if value else "FALSE"
-    return str(value) if isinstance(value, int) and abs(value) < 2**31 else format_number(value, 15)
+def _label(value: Any) -> str:
+    too_large_for_r = isinstance(value, int) and abs(value) >= 2**31
+    return level_label(float(value) if too_large_for_r else value)
 
 
 def as_factor(value: Value) -> Factor:

@@ -1,20 +1,21 @@
 """R's `anova`: the terms of one model in turn, or several models against each other."""
 
 from collections.abc import Sequence
-from functools import singledispatch
 from itertools import pairwise
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
+from pystats.base.arguments import generic
 from pystats.base.arrays import Floats
 from pystats.base.hints import choice
 from pystats.base.progress import progress
-from pystats.errors import ArgumentError, DataError, warn
+from pystats.errors import ArgumentError, warn
 from pystats.inference.refits import Refitter, refitter_of, score_statistic
 from pystats.inference.summary import warn_if_perfect
 from pystats.inference.tails import chi_squared_tail, f_tail
+from pystats.models.comparable import check_comparable
 from pystats.models.fit import Fit, as_fit
 from pystats.printing.calls import deparse_lines
 from pystats.printing.frames import headed
@@ -22,7 +23,7 @@ from pystats.printing.frames import headed
 _TESTS = ("Chisq", "LRT", "Rao", "F", "Cp")
 
 
-@singledispatch
+@generic
 def anova(fit: Any, *others: Any, test: Any = None) -> Any:
     """An analysis of deviance, or for `lm` of variance.
 
@@ -35,7 +36,7 @@ def anova(fit: Any, *others: Any, test: Any = None) -> Any:
     if test is None:
         test = "Chisq" if fits[0].family.has_fixed_dispersion else "F"
     if test is not False:
-        choice("test", test, ("Chisq", "LRT", "F", "Cp") if fits[0].is_lm else _TESTS)
+        test = choice("test", test, ("Chisq", "LRT", "F", "Cp") if fits[0].is_lm else _TESTS)
     if others:
         return _between_models(fits, test)
     if fits[0].is_lm and test != "F":
@@ -122,16 +123,7 @@ def _between_models(fits: Sequence[Fit], test: Any) -> pd.DataFrame:
 def _check_comparable(fits: Sequence[Fit]) -> None:
     if len(responses := {fit.design.terms.variable_labels[0] for fit in fits}) > 1:
         raise ArgumentError(f"The models have different responses: {', '.join(sorted(responses))}.")
-    if len({fit.nobs for fit in fits}) > 1:
-        sizes = ", ".join(f"{fit.nobs:,}" for fit in fits)
-        raise DataError(
-            f"The models were not all fitted to the same size of dataset ({sizes} rows). Drop incomplete rows first."
-        )
-    indexes = [fit.frame.index for fit in fits if fit.training_frame is not None]
-    if any(len(index.symmetric_difference(indexes[0])) for index in indexes):
-        warn(
-            "The models were fitted to rows with different labels. If those are other rows, the tests mean nothing."
-        )
+    check_comparable(fits)
 
 
 def _score(before: Fit, after: Fit) -> float:

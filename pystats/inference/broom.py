@@ -1,14 +1,14 @@
 """broom's `tidy`, `glance` and `augment`."""
 
-from functools import singledispatch
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
+from pystats.base.arguments import generic
 from pystats.base.frames import as_frame
 from pystats.errors import ArgumentError
-from pystats.formula.evaluate import Evaluator
+from pystats.formula.newdata import response_on
 from pystats.formula.syntax import names_in
 from pystats.formula.values import numbers
 from pystats.inference.confint import confint
@@ -16,9 +16,10 @@ from pystats.inference.influence import cook, deletion_sigmas, leverages, standa
 from pystats.inference.summary import LmSummary, wald_tests
 from pystats.models.accessors import BIC, log_lik
 from pystats.models.fit import Fit, as_fit
+from pystats.printing.frames import NumberFrame
 
 
-@singledispatch
+@generic
 def tidy(fit: Any, conf_int: bool = False, conf_level: float = 0.95, exponentiate: bool = False) -> Any:
     """A row for each coefficient. As in broom, `exponentiate` changes only the estimate and its interval."""
     model = as_fit(fit, "tidy")
@@ -28,10 +29,10 @@ def tidy(fit: Any, conf_int: bool = False, conf_level: float = 0.95, exponentiat
     if exponentiate:
         changed = table.columns.intersection(["estimate", "conf.low", "conf.high"])
         table[changed] = np.exp(table[changed])
-    return table.reset_index(names="term")
+    return NumberFrame(table.reset_index(names="term"))
 
 
-@singledispatch
+@generic
 def glance(fit: Any) -> Any:
     """One row of figures for the whole model."""
     model = as_fit(fit, "glance")
@@ -45,7 +46,7 @@ def glance(fit: Any) -> Any:
     return pd.DataFrame([row | {"df.residual": model.df_residual, "nobs": model.nobs}])
 
 
-@singledispatch
+@generic
 def augment(
     fit: Any,
     data: Any = None,
@@ -66,13 +67,12 @@ def augment(
     found = model.predict(newdata, type_predict, se_fit, interval, conf_level)
     names = {"fit": ".fitted", "lwr": ".lower", "upr": ".upper", "se_fit": ".se.fit"}
     columns = found.items() if isinstance(found, pd.DataFrame) else [("fit", found)]
-    added = {names[str(name)]: column.to_numpy() for name, column in columns}
+    added = {names[str(name)]: column.array for name, column in columns}
     response = model.design.terms.variables[0]
     if newdata is not None:
         if model.is_lm and set(names_in(response)) <= set(newdata.columns):
-            added[".resid"] = (
-                numbers(Evaluator(newdata, model.request.options.env).column(response)) - added[".fitted"]
-            )
+            actual = numbers(response_on(model.design, newdata, model.request.options.env))
+            added[".resid"] = actual - added[".fitted"]
         return table.assign(**added)
     hat = leverages(model)
     measures = {
@@ -82,7 +82,7 @@ def augment(
         ".cooksd": cook(model, hat),
         ".std.resid": standardised(model, hat, type_residuals),
     }
-    added |= {name: model.by_row(values).to_numpy() for name, values in measures.items()}
+    added |= {name: model.by_row(values).array for name, values in measures.items()}
     return table.assign(**added)
 
 
@@ -97,9 +97,4 @@ def _training_rows(fit: Fit, data: Any) -> pd.DataFrame:
         table = table[[name for name in fit.design.terms.names if name in table.columns]]
     rows = frame.rows
     padded = fit.request.options.na_action == "exclude"
-    chosen: pd.DataFrame = (
-        table
-        if rows.kept is None
-        else table.iloc[np.union1d(rows.kept, rows.omitted) if padded else rows.kept]
-    )
-    return chosen
+    return table if rows.kept is None else table.iloc[rows.in_subset if padded else rows.kept]

@@ -1,23 +1,25 @@
 """Confidence intervals for coefficients."""
 
 from dataclasses import replace
-from functools import singledispatch
 from typing import Any
 
 import numpy as np
 import pandas as pd
 from scipy import special
 
+from pystats.base.arguments import generic
 from pystats.base.arrays import Floats
-from pystats.base.hints import check_level, nearest
+from pystats.base.hints import check_level, listing, nearest
 from pystats.base.numbers import format_numbers
 from pystats.base.progress import progress
 from pystats.engines.fast import fisher_scoring
 from pystats.engines.problem import Problem
-from pystats.errors import ArgumentError, FitError
+from pystats.errors import ArgumentError, FitError, SeparationWarning, warn
 from pystats.inference.refits import any_start_will_do, from_close_by
 from pystats.models.fit import Fit, as_fit
+from pystats.models.separation import find_separation
 from pystats.models.statistics import linear_predictors
+from pystats.printing.frames import NumberFrame
 
 _STEPS_TO_THE_END, _MOST_STEPS = 5, 9
 
@@ -46,7 +48,7 @@ def chosen_positions(names: list[str], parm: Any) -> list[int]:
 
 def _table(fit: Fit, bounds: Any, positions: list[int], level: float) -> pd.DataFrame:
     index = fit.coefficients.index[positions]
-    return pd.DataFrame(np.reshape(bounds, (-1, 2)), index=index, columns=interval_headings(level))
+    return NumberFrame(np.reshape(bounds, (-1, 2)), index=index, columns=interval_headings(level))
 
 
 def _symmetric(fit: Fit, parm: Any, level: float, quantiles: Floats) -> pd.DataFrame:
@@ -55,23 +57,41 @@ def _symmetric(fit: Fit, parm: Any, level: float, quantiles: Floats) -> pd.DataF
     return _table(fit, bounds[positions], positions, level)
 
 
-@singledispatch
+@generic
 def confint_default(fit: Any, parm: Any = None, level: float = 0.95) -> Any:
     """Wald intervals: the estimate, plus or minus a normal quantile times its standard error."""
     return _symmetric(as_fit(fit, "confint_default"), parm, level, special.ndtri(tails_of(level)))
 
 
-@singledispatch
+@generic
 def confint(fit: Any, parm: Any = None, level: float = 0.95) -> Any:
-    """Profile-likelihood intervals for a glm, and t intervals for an lm. NaN where the profile never gets there."""
+    """Profile-likelihood intervals for a glm, and t intervals for an lm. NaN where the profile never gets there.
+
+    An estimate that separation makes infinite gets one infinite bound and one missing.
+    """
     model, tails = as_fit(fit, "confint"), tails_of(level)
     if model.is_lm:
         return _symmetric(model, parm, level, special.stdtrit(model.df_residual, tails))
     positions = chosen_positions(model.design.names, parm)
+    separation = find_separation(model)
+    infinite = [
+        place for place in positions if separation and model.design.names[place] in separation.infinite
+    ]
+    if infinite:
+        names = listing(model.design.names[place] for place in infinite)
+        warn(
+            f"Separation leaves {names} with no finite interval. R's bounds there are noise.",
+            SeparationWarning,
+        )
     bounds = [
-        _profile_bounds(model, place, tails) for place in progress(positions, "Profiling", len(positions))
+        _open_bounds(model, place) if place in infinite else _profile_bounds(model, place, tails)
+        for place in progress(positions, "Profiling", len(positions))
     ]
     return _table(model, bounds, positions, level)
+
+
+def _open_bounds(fit: Fit, place: int) -> Floats:
+    return np.array([np.nan, np.inf] if fit.solution.coefficients[place] > 0 else [-np.inf, np.nan])
 
 
 def _profile_bounds(fit: Fit, place: int, tails: Floats) -> Floats:
@@ -85,10 +105,12 @@ def _profile_bounds(fit: Fit, place: int, tails: Floats) -> Floats:
     reach = -(special.ndtri(tails[0] / 4) if np.isinf(df) else special.stdtrit(df, tails[0] / 4))
     points = [(fit.solution.coefficients[place], 0.0), *_walk(fit, place, -reach), *_walk(fit, place, reach)]
     values, roots = np.array(sorted(points)).T
-    if len(np.unique(values)) < max(len(values), 4):
-        return _read_off(values, roots, tails)
-    grid = np.linspace(values[0], values[-1], 3 * len(values))
-    return _read_off(grid, _end_cubic_spline(values, roots, grid), tails)
+    if len(np.unique(values)) >= max(len(values), 4):
+        grid = np.linspace(values[0], values[-1], 3 * len(values))
+        values, roots = grid, _end_cubic_spline(values, roots, grid)
+    bounds = _read_off(values, roots, tails)
+    # A spline through a very lopsided profile can swing back past the estimate.
+    return np.where((bounds - fit.solution.coefficients[place]) * [-1, 1] >= 0, bounds, np.nan)
 
 
 def _read_off(values: Floats, roots: Floats, tails: Floats) -> Floats:

@@ -5,8 +5,10 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from pystats.base.arguments import public
 from pystats.base.arrays import Floats
 from pystats.base.hints import choice
+from pystats.base.missing import floats_of
 from pystats.models.fit import Fit, as_fit
 from pystats.models.prediction import unscaled_variances
 
@@ -44,15 +46,17 @@ def _finite(values: Floats) -> Floats:
 def _weighted_rows(fit: Fit, values: Floats) -> "pd.Series[float]":
     series: pd.Series[float] = fit.by_row(values)
     weights = fit.problem.weights
-    return series if weights is None or weights.all() else series[(fit.by_row(weights) != 0).to_numpy()]
+    return series if weights is None or weights.all() else series[floats_of(fit.by_row(weights)) != 0]
 
 
+@public
 def hatvalues(fit: Any) -> "pd.Series[float]":
     """Each row's leverage."""
     model = as_fit(fit, "hatvalues")
     return _weighted_rows(model, leverages(model)).fillna(0.0)
 
 
+@public
 def rstandard(fit: Any, type: str = "deviance") -> "pd.Series[float]":
     """Deviance or Pearson residuals, scaled to unit variance."""
     model = as_fit(fit, "rstandard")
@@ -61,6 +65,7 @@ def rstandard(fit: Any, type: str = "deviance") -> "pd.Series[float]":
     )
 
 
+@public
 def rstudent(fit: Any) -> "pd.Series[float]":
     """Residuals as they would be with each row left out; for a glm, R's one-step approximation."""
     model = as_fit(fit, "rstudent")
@@ -74,6 +79,7 @@ def rstudent(fit: Any) -> "pd.Series[float]":
     return _weighted_rows(model, _finite(values))
 
 
+@public
 def cooks_distance(fit: Any) -> "pd.Series[float]":
     """How far leaving out each row would move the coefficients."""
     model = as_fit(fit, "cooks_distance")

@@ -14,15 +14,14 @@ from pystats.errors import ArgumentError
 from pystats.inference.anova import anova
 from pystats.inference.broom import glance, tidy
 from pystats.inference.confint import chosen_positions, confint, confint_default, interval_headings, tails_of
-from pystats.inference.odds import odds_ratios, odds_table
+from pystats.inference.odds import odds_layout, odds_ratios, odds_table
 from pystats.inference.summary import summary
 from pystats.inference.tails import chi_squared_tail, two_sided
 from pystats.models.model import as_model
 from pystats.models.multinom_fit import Multinom
 from pystats.models.multinom_printout import describe_multinom
-from pystats.printing.frames import headed
+from pystats.printing.frames import NumberFrame, headed
 from pystats.printing.grids import printable
-from pystats.printing.tables import number_matrix
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -70,7 +69,7 @@ def wald_intervals(fit: Multinom, parm: Any = None, level: float = 0.95) -> pd.D
     bounds = estimates.to_numpy()[:, None] + np.outer(errors, special.ndtri(tails_of(level)))
     names = fit.design.names
     places = np.arange(len(bounds)).reshape(-1, len(names))[:, chosen_positions(names, parm)].ravel()
-    return pd.DataFrame(bounds[places], index=estimates.index[places], columns=interval_headings(level))
+    return NumberFrame(bounds[places], index=estimates.index[places], columns=interval_headings(level))
 
 
 @odds_ratios.register
@@ -78,13 +77,7 @@ def ratios_of_odds(fit: Multinom, level: float = 0.95) -> pd.DataFrame:
     table = odds_table(_estimates(fit)[0], wald_intervals(fit, None, level))
     table.loc[np.tile(fit.design.assign == 0, len(fit.classes) - 1), "% change"] = np.nan
     against = printable(level_label(fit.classes[0]))
-    return headed(table, f"Odds ratios against {against}, with Wald intervals\n\n", _four_digits)
-
-
-def _four_digits(table: pd.DataFrame) -> str:
-    if table.index.nlevels > 1:
-        table = table.set_axis([f"{level_label(each)}:{term}" for each, term in table.index])
-    return number_matrix(table, 4)
+    return headed(table, f"Odds ratios against {against}, with Wald intervals\n\n", odds_layout)
 
 
 @tidy.register
@@ -106,7 +99,7 @@ def tidied(
             columns["conf.low"], columns["conf.high"] = scale(
                 wald_intervals(fit, None, conf_level).to_numpy().T
             )
-    return pd.DataFrame(columns)
+    return NumberFrame(columns)
 
 
 @glance.register

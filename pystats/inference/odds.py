@@ -1,22 +1,26 @@
 """Coefficients in plain terms: odds ratios, and how much of one variable makes up for another."""
 
+import math
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
-from functools import singledispatch
 from typing import Any
 
 import numpy as np
 import pandas as pd
 from scipy import special
 
+from pystats.base.arguments import generic, public
+from pystats.base.factors import level_label
 from pystats.base.hints import listing
+from pystats.base.numbers import format_number
 from pystats.base.printout import Printout
-from pystats.errors import ArgumentError, warn
+from pystats.errors import ArgumentError
 from pystats.formula.syntax import names_in
 from pystats.inference.confint import chosen_positions, confint, tails_of
 from pystats.models.describe import modelled_class, significant
 from pystats.models.fit import Fit, as_fit
 from pystats.printing.frames import headed
-from pystats.printing.tables import number_matrix
+from pystats.printing.grids import matrix_lines
 
 
 def odds_table(estimates: "pd.Series[float]", bounds: pd.DataFrame) -> pd.DataFrame:
@@ -26,11 +30,28 @@ def odds_table(estimates: "pd.Series[float]", bounds: pd.DataFrame) -> pd.DataFr
     return pd.DataFrame(values, index=estimates.index, columns=["odds ratio", *bounds.columns, "% change"])
 
 
-def _four_digits(table: pd.DataFrame) -> str:
-    return number_matrix(table, 4)
+def odds_cells(row: Iterable[float]) -> list[str]:
+    """A ratio and its bounds, with digits enough to tell them from 1 and from each other. Then the % change."""
+    *ratios, change = row
+    distinct = {1.0, *filter(math.isfinite, ratios)}
+    digits = 1 + next(n for n in range(3, 18) if len({f"{each:.{n}g}" for each in distinct}) == len(distinct))
+    cells = [*(f"{ratio:#.{digits}g}".removesuffix(".") for ratio in ratios), format_number(change, 4)]
+    return [{"nan": "NA", "inf": "Inf"}.get(cell, cell) for cell in cells]
 
 
-@singledispatch
+def odds_layout(table: pd.DataFrame) -> str:
+    labels = [":".join(map(level_label, row)) if isinstance(row, tuple) else str(row) for row in table.index]
+    rows = map(odds_cells, table.to_numpy(dtype=float).tolist())
+    columns = [_on_the_point(column) for column in zip(*rows, strict=True)]
+    return "\n".join(matrix_lines(columns, labels, list(map(str, table.columns))))
+
+
+def _on_the_point(cells: Sequence[str]) -> list[str]:
+    tails = [len(cell.lstrip("-0123456789")) if cell[-1].isdigit() else 0 for cell in cells]
+    return [cell + " " * (max(tails) - tail) for cell, tail in zip(cells, tails, strict=True)]
+
+
+@generic
 def odds_ratios(fit: Any, level: float = 0.95) -> Any:
     """What one more unit of each variable multiplies the odds by, with R's profile interval."""
     model = as_fit(fit, "odds_ratios")
@@ -42,7 +63,7 @@ def odds_ratios(fit: Any, level: float = 0.95) -> Any:
     # The intercept is the odds at zero, and not a change in them.
     table.loc[model.design.assign == 0, "% change"] = np.nan
     return headed(
-        table, f"Odds ratios, with profile-likelihood intervals\n{modelled_class(model)[:-1]}\n", _four_digits
+        table, f"Odds ratios, with profile-likelihood intervals\n{modelled_class(model)[:-1]}\n", odds_layout
     )
 
 
@@ -69,6 +90,7 @@ class Tradeoff(Printout):
         )
 
 
+@public
 def tradeoff(fit: Any, change: str, offset_by: str, level: float = 0.95) -> Tradeoff:
     """How far `offset_by` must move to cancel one unit of `change`. Each is a coefficient, or a term with only one."""
     model, tail = as_fit(fit, "tradeoff"), tails_of(level)[1]
@@ -106,5 +128,8 @@ def _position(fit: Fit, name: str) -> int:
     if term >= 0 and (
         also := [terms.labels[k] for k, other in enumerate(reads) if k != term and other & reads[term]]
     ):
-        warn(f"The variable of {name} also enters through {listing(also)}, which this tradeoff holds fixed.")
+        raise ArgumentError(
+            f"The variable of {name} also enters through {listing(also)}, so its effect is not one number, "
+            "and no single tradeoff holds. Compare predictions at the values that interest you."
+        )
     return place

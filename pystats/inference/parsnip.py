@@ -4,7 +4,7 @@ from typing import Any
 
 import pandas as pd
 
-from pystats.formula.evaluate import Evaluator
+from pystats.formula.newdata import response_on
 from pystats.formula.syntax import names_in
 from pystats.formula.values import numbers
 from pystats.inference.anova import anova
@@ -32,6 +32,6 @@ def augmented(fit: ModelFit, new_data: Any = None) -> pd.DataFrame:
     outcome = design.terms.variables[0]
     if fit.outcome is None and set(names_in(outcome)) <= set(map(str, table.columns)):
         # parsnip subtracts a prediction of log(y) from y itself.
-        actual = numbers(Evaluator(table, {}).column(outcome, design.variables[0].learned))
+        actual = numbers(response_on(design, table, {}))
         added[".resid"] = actual - added[".pred"]
     return pd.concat([added, table.drop(columns=added.columns, errors="ignore")], axis=1)

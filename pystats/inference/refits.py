@@ -80,23 +80,19 @@ class Refitter:
             warn(trouble, ConvergenceWarning)
         return solution
 
-    def score_statistic(
-        self, smaller: Bools, larger: Bools, intercept: bool, offset: Floats | None = None
-    ) -> float:
+    def score_statistic(self, smaller: Bools, larger: Bools, intercept: bool) -> float:
         pair = self.problem.select(smaller), self.problem.select(larger)
-        return score_statistic(*pair, self.solve(smaller), intercept, offset)
+        return score_statistic(*pair, self.solve(smaller), intercept)
 
 
 def refitter_of(fit: Fit) -> Refitter:
     return Refitter(fit.problem, fit.request.control, fit.solution.beta if any_start_will_do(fit) else None)
 
 
-def score_statistic(
-    smaller: Problem, larger: Problem, solution: Solution, intercept: bool, offset: Floats | None = None
-) -> float:
+def score_statistic(smaller: Problem, larger: Problem, solution: Solution, intercept: bool) -> float:
     """Rao's test: how much of the smaller model's working residuals the larger model's columns explain."""
     mu, slope = smaller.family.link_function.inverse(smaller.linear_predictor(solution.beta))
     residuals, weights = (smaller.y - mu) / slope, smaller.working_weights(solution.previous)
-    regression = Refitter(Problem(larger.matrix, residuals, gaussian(), weights, offset), Control())
+    regression = Refitter(Problem(larger.matrix, residuals, gaussian(), weights), Control())
     left = regression.deviance(np.ones(larger.matrix.width, dtype=bool))[0]
     return float(weights @ (residuals - intercept * np.average(residuals, weights=weights)) ** 2 - left)

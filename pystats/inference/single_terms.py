@@ -7,6 +7,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from pystats.base.arguments import public
 from pystats.base.arrays import Bools, Floats
 from pystats.base.hints import choice
 from pystats.base.progress import progress
@@ -33,6 +34,7 @@ def criterion(fit: Fit, k: float) -> float:
         return float(rows * np.log(fit.deviance / rows) + k * edf if fit.is_lm else fit.aic + (k - 2) * edf)
 
 
+@public
 def drop1(fit: Any, scope: Any = None, test: str = "none", k: float = 2) -> pd.DataFrame:
     """The model without each term in turn. `test` is "Chisq", "LRT", "Rao" or "F"; `k` is AIC's penalty."""
     model = as_fit(fit, "drop1")
@@ -44,6 +46,7 @@ def drop1(fit: Any, scope: Any = None, test: str = "none", k: float = 2) -> pd.D
     return _headed("deletions", model, labels, deletions(model, labels, test, k))
 
 
+@public
 def add1(fit: Any, scope: Any, test: str = "none", k: float = 2) -> pd.DataFrame:
     """The model with each further term of `scope`, a formula such as "~ . + x + z" or a list of terms."""
     model = as_fit(fit, "add1")
@@ -96,7 +99,8 @@ class _Changes:
 
     def table(self, unchanged: tuple[float, int], test: str, k: float) -> Columns:
         fit, rows = self.fit, self.refitter.problem.shape[0]
-        choice("test", test, ("none", "Chisq", "LRT", "F") + ("Rao",) * (not fit.is_lm))
+        tests = ("none", "Chisq", "LRT", "F")
+        test = choice("test", test, tests if fit.is_lm else (*tests, "Rao"))
         refits = map(
             self.refitter.deviance, progress(self.variants.values(), "Refitting", len(self.variants))
         )
@@ -136,13 +140,11 @@ class _Changes:
     def _chi_squared_test(self, test: str, misfit: Floats, df: Floats) -> dict[str, Floats]:
         fit = self.fit
         if test == "Rao":
-            # R's add1 puts the offset into the regression of the residuals, though its drop1 and anova do not.
-            if (offset := self.refitter.problem.offset if self.sign > 0 else None) is not None:
-                warn(
-                    'With an offset these scores are R\'s, but not valid. Use anova(small, large, test="Rao").'
-                )
+            if self.sign > 0 and self.refitter.problem.offset is not None:
+                warn("R's add1 mishandles an offset, and gives other scores. These agree with R's anova.")
+            intercept = fit.design.terms.intercept
             pairs = ((self.base, columns)[:: self.sign] for columns in self.variants.values())
-            scores = (self.refitter.score_statistic(small, large, True, offset) for small, large in pairs)
+            scores = (self.refitter.score_statistic(small, large, intercept) for small, large in pairs)
             statistic = np.maximum([np.nan, *scores], 0) / fit.dispersion
             name = "Rao score" if fit.dispersion == 1 else "scaled Rao sc."
         else:

@@ -7,6 +7,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from pystats.base.arguments import public
 from pystats.base.hints import choice
 from pystats.base.numbers import format_number
 from pystats.errors import ArgumentError, DataError, FitError, warn
@@ -21,6 +22,7 @@ from pystats.printing.tables import tests_table
 _PATH = ["Step", "Df", "Deviance", "Resid. Df", "Resid. Dev", "AIC"]
 
 
+@public
 def step(
     fit: Any,
     scope: Any = None,

@@ -1,23 +1,25 @@
 """R's `summary` of a `glm` or `lm`."""
 
 from dataclasses import dataclass
-from functools import cached_property, singledispatch
+from functools import cached_property
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
+from pystats.base.arguments import generic
 from pystats.base.numbers import format_number, format_numbers
 from pystats.base.printout import Printout
 from pystats.errors import warn
 from pystats.inference.tails import f_tail, two_sided
 from pystats.models.describe import call_of, modelled_class, omitted_rows, significant
 from pystats.models.fit import Fit, as_fit
+from pystats.printing.frames import NumberFrame
 from pystats.printing.p_values import format_p_values
 from pystats.printing.tables import coefficient_table, named_numbers, zap_small
 
 
-@singledispatch
+@generic
 def summary(fit: Any) -> Any:
     """R's summary: `str()` is its printout, and `.coefficients` its table."""
     model = as_fit(fit, "summary")
@@ -40,7 +42,7 @@ def wald_tests(fit: Fit) -> pd.DataFrame:
     letter, df = ("z", np.inf) if fit.family.has_fixed_dispersion else ("t", fit.df_residual)
     columns = [estimates, errors, statistic, two_sided(statistic, df)]
     headings = ["Estimate", "Std. Error", f"{letter} value", f"Pr(>|{letter}|)"]
-    return pd.DataFrame(np.column_stack(columns), index=fit.coefficients.index, columns=headings)
+    return NumberFrame(np.column_stack(columns), index=fit.coefficients.index, columns=headings)
 
 
 @dataclass(frozen=True, eq=False, repr=False)

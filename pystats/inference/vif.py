@@ -5,11 +5,13 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from pystats.base.arguments import public
 from pystats.base.hints import listing
 from pystats.errors import ArgumentError, warn
 from pystats.models.fit import as_fit
 
 
+@public
 def vif(fit: Any) -> Any:
     """Variance inflation by term: a Series, or a frame of generalised factors if a term has several columns."""
     model = as_fit(fit, "vif")

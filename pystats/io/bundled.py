@@ -7,6 +7,7 @@ from typing import Any
 
 import pandas as pd
 
+from pystats.base.arguments import public
 from pystats.base.hints import listing, nearest
 from pystats.errors import ArgumentError
 
@@ -33,6 +34,7 @@ def _table(name: str) -> pd.DataFrame:
     return frame.astype(level_types).astype(types)
 
 
+@public
 def data(name: str | None = None) -> pd.DataFrame:
     """A fresh copy of a bundled table, with R's values and factor levels. With no name, their list."""
     tables = _catalogue()

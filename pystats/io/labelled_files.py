@@ -43,7 +43,7 @@ def read_labelled(path: Path, options: Options) -> pd.DataFrame:
         frame, classes_by_place(make_names(list(frame)), list(frame), options), strict=True
     ):
         # These programs have no missing text but the empty one.
-        column = frame[name].mask(frame[name].isin([""])).infer_objects()
+        column = frame[name].mask(frame[name].astype(object) == "").infer_objects()
         labels = notes.variable_value_labels.get(name, {})
         column = column.mask(column.isin([code for code in labels if labels[code] in options.na_strings]))
         wants_codes = kind in ("numeric", "double", "integer")

@@ -5,19 +5,26 @@ from os import SEEK_END, PathLike
 from pathlib import Path
 from typing import Any
 
+import numpy as np
+import pandas as pd
+
 import rbridge
+from pystats.base.arguments import public
 from pystats.base.atomic import atomic_path
+from pystats.base.factors import level_label
 from pystats.base.frames import as_frame
 from pystats.errors import ArgumentError, DataError, FormulaError, PystatsError, warn
 from pystats.io.rds_fit import stored_fit
 from pystats.io.rds_parts import fit_parts, multinom_parts
 from pystats.io.rds_session import run_r
 from pystats.io.rds_types import types_note, with_noted_types
-from pystats.models.fit import as_fit
+from pystats.models.fit import Fit, as_fit
 from pystats.models.model import Model, as_model
 from pystats.models.multinom_fit import Multinom
+from pystats.models.parsnip import ModelFit, ModelSpec
 
 
+@public
 def write_rds(fit_or_frame: Any, path: str | PathLike[str]) -> None:
     """Save a fit or a table for R's `readRDS`. The file appears whole or not at all.
 
@@ -31,6 +38,8 @@ def write_rds(fit_or_frame: Any, path: str | PathLike[str]) -> None:
             code, values = "assemble_multinom(parts)", {"parts": multinom_parts(fit)}
         else:
             code, values = "assemble_fit(parts)", {"parts": fit_parts(as_fit(fit, "write_rds"))}
+        if isinstance(fit_or_frame, ModelFit):
+            code, values["note"] = f"`attr<-`({code}, 'pystats_parsnip', note)", _parsnip_note(fit_or_frame)
         if fit.training_frame is None:
             warn(
                 "This fit does not hold its rows. R can predict new data from it, but not analyse or plot it."
@@ -47,6 +56,23 @@ def write_rds(fit_or_frame: Any, path: str | PathLike[str]) -> None:
             raise DataError(f"Cannot write {path}: the file was cut short. The disk may be full.")
 
 
+def _parsnip_note(fit: ModelFit) -> dict[str, Any]:
+    """R gets the model inside, which needs no package. The note makes it a parsnip fit again in `read_rds`."""
+    levels = [] if fit.outcome is None else list(map(level_label, fit.outcome.categories))
+    return {"levels": levels, "ordered": bool(fit.outcome is not None and fit.outcome.ordered)}
+
+
+def _as_parsnip_fit(fit: Fit, found: dict[str, Any]) -> ModelFit:
+    engine, levels = fit.request.function, np.ravel(found["levels"]).tolist()
+    if not levels:
+        return ModelFit(ModelSpec("linear_reg", engine), fit, None)
+    if len(fit.classes or ()) != 2:
+        raise DataError("Its parsnip fit has more than two classes, which parsnip itself labels wrongly.")
+    return ModelFit(
+        ModelSpec("logistic_reg", engine), fit, pd.CategoricalDtype(levels, bool(found["ordered"]))
+    )
+
+
 def _is_whole(written: Path) -> bool:
     """R reports no failure in writing a file's last block."""
     try:
@@ -56,11 +82,12 @@ def _is_whole(written: Path) -> bool:
         return False
 
 
+@public
 def read_rds(path: str | PathLike[str]) -> Any:
     """Read a file from R's `saveRDS`. Nothing in the file is run.
 
-    A `glm` or `lm` becomes a fit with R's stored numbers, which then needs no R. A data frame becomes a
-    pandas frame, and a vector, matrix or list of data becomes its Python counterpart.
+    A `glm` or `lm` becomes a fit with R's stored numbers, which then needs no R. A parsnip fit stays one.
+    A data frame becomes a pandas frame, and a vector, matrix or list of data becomes its Python counterpart.
     """
     _check_path(path)
     source = Path(path).expanduser().resolve()
@@ -71,7 +98,8 @@ def read_rds(path: str | PathLike[str]) -> Any:
     if "model" not in found:
         return with_noted_types(found["value"], found["note"][0]) if found["note"] else found["value"]
     try:
-        return stored_fit(found["model"])
+        fit = stored_fit(found["model"])
+        return _as_parsnip_fit(fit, found["parsnip"]) if found["parsnip"] else fit
     except (DataError, FormulaError) as error:
         raise type(error)(f"Cannot reproduce the model in {path}. {error}") from None
     except PystatsError:

@@ -54,7 +54,8 @@ assemble_frame <- function(parts, call) {
   terms <- terms(eval(str2lang(parts$formula), scope))
   calls <- lapply(parts$predvars, function(one) {
     code <- str2lang(one$code)
-    if (length(one$learned)) as.call(c(as.list(code), one$learned)) else code
+    for (name in one$constants) code[name] <- list(eval(code[[name]], baseenv()))
+    code
   })
   predvars <- as.call(c(quote(list), calls))
   values <- lapply(parts$values, as_column)

@@ -5,10 +5,12 @@ read_file <- function(path) {
   if ("model_fit" %in% classes_of(x)) {
     model <- field(x, "fit")
     if (!is_model(model)) refuse("its parsnip fit holds ", describe_kind(model), ", not a glm or lm")
-    return(list(model = describe_model(model, plain_or_null(field(x, "lvl")))))
+    levels <- plain_or_null(field(x, "lvl"))
+    parsnip <- list(levels = texts(levels), ordered = isTRUE(plain_or_null(field(x, "ordered"))))
+    return(list(model = describe_model(model, levels), parsnip = parsnip))
   }
   if (is_model(x)) {
-    return(list(model = describe_model(x)))
+    return(list(model = describe_model(x), parsnip = plain_or_null(attribute(x, "pystats_parsnip"))))
   }
   list(value = plain(x), note = texts(attribute(x, "pandas_types")))
 }

@@ -1,23 +1,24 @@
 """The design and family of an R model, from what rds_describe.R found in it."""
 
 from collections.abc import Mapping
+from contextlib import suppress
 from typing import Any
 
 import numpy as np
 
-from pystats.errors import ArgumentError, DataError
+from pystats.errors import ArgumentError, DataError, FormulaError
 from pystats.families import Family, as_family, gaussian, power, quasi
 from pystats.families.links import LINKS, Link
+from pystats.formula.bases import polynomial_arguments
 from pystats.formula.design import Design, Variable
 from pystats.formula.functions import match_arguments
 from pystats.formula.parser import parse_expression
-from pystats.formula.syntax import Call, Name, Node
+from pystats.formula.repeats import BASES, Learned, Repeat, with_arguments
+from pystats.formula.syntax import Call, Name, Node, names_in
 from pystats.formula.terms import terms_of
-from pystats.formula.values import Numeric, ValueProblem
+from pystats.formula.values import ValueProblem
 
 Stored = Mapping[str, Any]
-
-_BASES = ("poly", "ns", "bs", "scale")
 
 
 def stored_family(stored: Stored) -> Family:
@@ -62,8 +63,10 @@ def stored_design(stored: Stored) -> Design:
         for place, (node, label) in enumerate(zip(nodes, terms.variable_labels, strict=True))
     ]
     columns = zip(nodes, stored.get("frame", {}).values(), strict=False)
-    units = {n.name: c["unit"] for n, c in columns if isinstance(n, Name) and c["unit"] in ("dates", "times")}
-    design = Design(terms, tuple(variables), units=units)
+    units = {n.name: c["unit"] for n, c in columns if isinstance(n, Name) and c["unit"]}
+    pairs = zip(nodes, stored["variables"], terms.variable_labels, strict=True)
+    repeats = {node: repeat for node, found, label in pairs if (repeat := _repeat(found, node, label))}
+    design = Design(terms, tuple(variables), Learned(repeats, units=units))
     design.check_size()
     if design.names != stored["names"]:
         raise DataError(
@@ -82,7 +85,7 @@ def _first_difference(names: list[str], others: list[str]) -> list[str]:
 
 def _variable(stored: Stored, place: int, label: str, node: Node) -> Variable:
     found = stored["variables"][place]
-    kind, learned = found["kind"] or "", _learned(found, node, label)
+    kind = found["kind"] or ""
     coding = dict(stored["contrasts"]).get(label)
     if coding not in (None, "contr.poly" if kind == "ordered" else "contr.treatment"):
         raise DataError(
@@ -97,7 +100,7 @@ def _variable(stored: Stored, place: int, label: str, node: Node) -> Variable:
             raise DataError(f"The levels of {label} were not stored, or one of them is NA.")
         return Variable("ordered" if kind == "ordered" else "factor", levels or ())
     width = int(kind.removeprefix("nmatrix.")) if kind.startswith("nmatrix.") else 1
-    return Variable("numeric", (), _headings(stored, place, label, width, node), learned)
+    return Variable("numeric", (), _headings(stored, place, label, width, node))
 
 
 def _response_levels(stored: Stored) -> Any:
@@ -115,23 +118,34 @@ def _headings(stored: Stored, place: int, label: str, width: int, node: Node) ->
     return tuple(dict.fromkeys(parts))[:width]
 
 
-def _learned(found: Stored, node: Node, label: str) -> dict[str, Any]:
-    """R's `predvars`, as the arguments that our function of the same name takes."""
+def _repeat(found: Stored, node: Node, label: str) -> Repeat | None:
+    """R's `predvars`. R keeps what a basis learned as values inside the call, and `write_rds` keeps it as code."""
     if found["written"] == found["repeated"]:
-        return {}
-    if not (isinstance(node, Call) and node.function in _BASES and found["same_input"]):
+        return None
+    if isinstance(node, Call) and node.function in BASES and found["same_input"]:
+        with suppress(ValueProblem):
+            if learned := _stored_values(found, node.function):
+                return Repeat(with_arguments(node, learned))
+    try:
+        repeat = parse_expression(found["repeated"])
+    except FormulaError:
+        repeat = None
+    if repeat is None or not set(names_in(repeat)) <= set(names_in(node)):
         raise DataError(
             f"R computes {label} on new data as {found['repeated'][:80]}, which cannot be reproduced."
         )
+    return Repeat(repeat)
+
+
+def _stored_values(found: Stored, function: str) -> dict[str, Any]:
     numbers = {name: values for name, values in dict(found["learned"]).items() if values is not None}
-    if node.function == "poly":
-        if not found["polynomials"]:
-            raise DataError(f"The coefficients that {label} learned were not stored.")
-        return {"_coefs": [(centres, norms) for centres, norms in found["polynomials"]]}
-    if node.function == "scale":
+    if function == "poly":
+        return polynomial_arguments(found["polynomials"]) if found["polynomials"] else {}
+    if function == "scale":
         return {name: float(numbers[name][0]) for name in ("center", "scale") if name in numbers}
-    knots = numbers.get("knots", np.empty(0))
-    return {"knots": Numeric(knots), "boundary_knots": Numeric(numbers["Boundary.knots"])}
+    if "Boundary.knots" not in numbers:
+        return {}
+    return {"knots": numbers.get("knots", np.empty(0)), "boundary_knots": numbers["Boundary.knots"]}
 
 
 def bound_arguments(call: Call) -> tuple[dict[str, Any], list[Any]]:
@@ -152,7 +166,7 @@ def implied_values(stored: Stored, design: Design) -> dict[str, Any]:
     for node, variable, found in zip(
         design.terms.variables, design.variables, stored["variables"], strict=True
     ):
-        if not isinstance(node, Call) or node.function not in _BASES:
+        if not isinstance(node, Call) or node.function not in BASES:
             continue
         named, dots = bound_arguments(node)
         width = len(variable.headings)

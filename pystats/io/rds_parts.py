@@ -5,15 +5,16 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from pystats.base.positions import is_positions
 from pystats.engines.request import Request
 from pystats.formula.design import Design, Variable
 from pystats.formula.evaluate import aligned
-from pystats.formula.frame import ModelFrame
+from pystats.formula.frame import ModelFrame, RowOptions
 from pystats.formula.parser import parse_formula
+from pystats.formula.repeats import BASES
 from pystats.formula.syntax import Call, Node, deparse, names_in, walk
 from pystats.formula.terms import Terms, terms_of
 from pystats.formula.values import Factor, Matrix, Numeric, Value
-from pystats.io.rds_design import bound_arguments
 from pystats.models.fit import Fit
 from pystats.models.model import Model
 from pystats.models.multinom_fit import Multinom
@@ -41,7 +42,9 @@ def _model_parts(model: Model) -> dict[str, Any]:
         "na_action": request.options.na_action,
     }
     if frame is None:
-        return parts | {"values": [_no_values(design.variables[place]) for place in places]}
+        return parts | {
+            "values": [_no_values(design.variables[place], design.terms.variables[place]) for place in places]
+        }
     parts |= _rows(frame) | {"values": [_column(frame.rows.values[place]) for place in places]}
     return parts | ({"data": pd.DataFrame(columns)} if in_memory else {})
 
@@ -100,6 +103,11 @@ def _stands_alone(node: Node) -> bool:
     return not hasattr(node, "operands") or isinstance(node, Call)
 
 
+def _picks_rows(argument: str, options: RowOptions) -> bool:
+    """Such a subset has no part in the file, which holds only the rows that it picked."""
+    return argument == "subset" and is_positions(options.subset)
+
+
 def _inputs(
     model: Model, nodes: list[Node], data: pd.DataFrame | None
 ) -> tuple[dict[str, str], dict[str, Any], dict[str, Any]]:
@@ -108,10 +116,14 @@ def _inputs(
     labels = {str(label): label for label in getattr(model.request.data, "columns", ())}
     trees = {name: options.expression(name, labels) for name in _ROW_ARGUMENTS}
     names = names_in(*nodes, *(tree for tree in trees.values() if tree is not None))
-    arguments = {name: deparse(tree, exact=True) for name, tree in trees.items() if tree is not None}
+    arguments = {
+        name: deparse(model.design.learned.repeat(tree), exact=True)
+        for name, tree in trees.items()
+        if tree is not None
+    }
     beside = {name: options.env[name] for name in names if name in options.env and name not in labels}
     for name, tree in trees.items():
-        if tree is None and getattr(options, name) is not None:
+        if tree is None and getattr(options, name) is not None and not _picks_rows(name, options):
             column = name
             while column in names:
                 column = f".{column}"
@@ -134,6 +146,8 @@ def _call(request: Request, arguments: dict[str, str]) -> str:
     """Built from our own trees, as R evaluates parts of a call. A call read from a file is never passed on."""
     exact = {"formula": parse_formula(request.formula).text(exact=True), **arguments}
     shown = dict(argument.split(" = ", 1) for argument in Request.r_arguments(request))
+    if _picks_rows("subset", request.options):
+        del shown["subset"]
     if request.function == "glm":
         changed = [
             name
@@ -145,23 +159,13 @@ def _call(request: Request, arguments: dict[str, str]) -> str:
 
 
 def _repeatable(design: Design, place: int) -> dict[str, Any]:
-    """The call that computes a variable on new data, and the learned arguments to add to it."""
-    node, learned = design.terms.variables[place], design.variables[place].learned
-    if not learned or not isinstance(node, Call):
-        return {"code": deparse(node, exact=True), "learned": {}}
-    named, dots = bound_arguments(node)
-    operands = [deparse(operand, exact=True) for operand in (named.pop("x"), *dots)]
-    kept = (name for name in named if name not in learned and name != "df")
-    operands += [f"{name} = {deparse(named[name], exact=True)}" for name in kept]
-    values: dict[str, Any] = {}
-    for name, value in learned.items():
-        if name == "_coefs":
-            coefs = [{"alpha": centres, "norm2": norms} for centres, norms in value]
-            values["coefs"] = coefs if len(coefs) > 1 else coefs[0]
-        else:
-            values[name.replace("boundary_", "Boundary.")] = getattr(value, "values", value)
-    head = f"{node.package}::{node.function}" if node.package else node.function
-    return {"code": f"{head}({', '.join(operands)})", "learned": values}
+    """The call that computes a variable on new data. R keeps the numbers that a basis learned as values."""
+    repeat = design.learned.repeat(design.terms.variables[place])
+    constants = []
+    if isinstance(repeat, Call) and repeat.function in BASES:
+        pairs = zip(repeat.keywords, repeat.operands, strict=True)
+        constants = [keyword for keyword, operand in pairs if keyword and not names_in(operand)]
+    return {"code": deparse(repeat, exact=True), "constants": constants}
 
 
 def _column(value: Value) -> dict[str, Any]:
@@ -173,23 +177,22 @@ def _column(value: Value) -> dict[str, Any]:
     return {"values": value.values.astype(bool) if value.kind == "logical" else value.values}
 
 
-def _no_values(variable: Variable) -> dict[str, Any]:
+def _no_values(variable: Variable, node: Node) -> dict[str, Any]:
     if variable.kind == "factor" or variable.kind == "ordered":
         # A stripped model has lost its response's levels. R needs some here, and does not save them.
         return _column(Factor(np.empty(0, np.intp), variable.levels or ("0", "1"), variable.kind))
-    if len(variable.headings) > 1 or variable.learned:
+    if len(variable.headings) > 1 or getattr(node, "function", "") in BASES:
         return _column(Matrix(np.empty((len(variable.headings), 0)), tuple(variable.headings)))
     return _column(Numeric(np.empty(0), "logical" if variable.kind == "logical" else "double"))
 
 
 def _rows(frame: ModelFrame) -> dict[str, Any]:
     rows = frame.rows
-    kept = np.arange(len(rows)) if rows.kept is None else rows.kept
-    every = np.union1d(kept, rows.omitted) if len(rows.omitted) else kept
+    every = rows.in_subset
     return {
         "rows": pd.DataFrame(index=frame.data_index[every]),
-        "kept": kept + 1,
-        "omitted": np.searchsorted(every, rows.omitted) + 1,
+        "kept": (every if rows.kept is None else rows.kept) + 1,
+        "omitted": np.flatnonzero(np.isin(every, rows.omitted)) + 1,
         "weights": rows.weights,
         "offset": rows.offset,
     }

@@ -13,7 +13,7 @@ from pystats.errors import DataError, PystatsError
 from pystats.formula.design import Design, Variable
 from pystats.formula.evaluate import Evaluator
 from pystats.formula.frame import CompleteRows, ModelFrame, RowOptions, model_frame
-from pystats.formula.syntax import Name
+from pystats.formula.syntax import Name, Node
 from pystats.formula.values import Factor, Matrix, Numeric, Value
 from pystats.io.rds_design import Stored
 
@@ -51,7 +51,7 @@ def stored_frame(stored: Stored, design: Design, env: Any) -> ModelFrame | None:
         )
     kept = used_rows(stored) if len(stored["omitted"]) else None
     rows = CompleteRows(
-        tuple(values), _weights(stored, response), stored["figures"]["offset"], kept, stored["omitted"], ()
+        tuple(values), _weights(stored, response), stored["figures"]["offset"], kept, stored["omitted"]
     )
     return ModelFrame(design, rows, stored["rows"].index)
 
@@ -83,20 +83,20 @@ def _same_values(ours: Value, theirs: Value) -> bool:
 def _frame_values(stored: Stored, design: Design) -> list[Value] | None:
     if "frame" not in stored:
         return None
-    columns = zip(design.terms.variable_labels, design.variables, stored["frame"].values(), strict=False)
+    columns = zip(design.terms.variables, design.variables, stored["frame"].values(), strict=False)
     return [_frame_value(*column) for column in columns]
 
 
-def _frame_value(label: str, variable: Variable, column: Stored) -> Value:
+def _frame_value(node: Node, variable: Variable, column: Stored) -> Value:
     values = column["values"]
-    if column["unit"] not in (None, "dates", "times", "secs"):
-        raise DataError(f"{label} is a difftime in {column['unit']}, but pystats counts time in seconds.")
+    if column["unit"] not in (None, "dates", "times", "secs") and isinstance(node, Name):
+        raise DataError(f"{node.name} is a difftime in {column['unit']}, but pystats counts time in seconds.")
     if column["levels"] is not None:
         kind: Any = variable.kind
         return Factor(values.astype(np.intp) - 1, column["levels"], kind).with_levels(variable.levels)
     if column["headings"] is not None:
         headings = tuple(column["headings"])
-        return Matrix(values.reshape(len(headings), -1), headings, variable.learned)
+        return Matrix(values.reshape(len(headings), -1), headings)
     return Numeric(values, _KINDS.get(column["type"], "double"))
 
 
@@ -108,7 +108,7 @@ def _computed_values(stored: Stored, design: Design, env: Any) -> list[Value] | 
     for node, variable in zip(design.terms.variables, design.variables, strict=True):
         try:
             with warnings.catch_warnings(action="ignore"):
-                value = evaluator.column(node, variable.learned).take(positions)
+                value = evaluator.column(design.learned.repeat(node)).take(positions)
         except PystatsError:
             return None
         values.append(
@@ -165,7 +165,11 @@ def with_data(
         except PystatsError:
             continue
         if _same_frame(again, frame):
-            design = replace(frame.design, whole_column=again.design.whole_column)
+            # R's own record of a basis comes first. The data gives what R forgot, such as a mean.
+            stored_repeats, learned = frame.design.learned.repeats, again.design.learned
+            repeats = {node: repeat for node, repeat in learned.repeats.items() if repeat.forgotten}
+            repeats = {**learned.repeats, **stored_repeats, **repeats}
+            design = replace(frame.design, learned=replace(learned, repeats=repeats))
             rows = replace(frame.rows, kept=again.rows.kept, omitted=again.rows.omitted)
             return ModelFrame(design, rows, data.index), data, tried
     return frame, None, options

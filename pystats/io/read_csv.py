@@ -5,12 +5,14 @@ from os import PathLike
 
 import pandas as pd
 
+from pystats.base.arguments import public
 from pystats.errors import ArgumentError, DataError
 from pystats.io.arguments import checked_options, checked_path
 from pystats.io.read_file import is_another_kind, read_delimited
 from pystats.io.typed_table import checked_frame, reading
 
 
+@public
 def read_csv(
     path: str | PathLike[str] | None = None,
     header: bool | None = None,

@@ -8,6 +8,7 @@ from typing import Any
 import pandas as pd
 import pyarrow as pa
 
+from pystats.base.arguments import public
 from pystats.errors import ArgumentError, DataError
 from pystats.io.arguments import check_marks, checked_options, checked_path
 from pystats.io.csv_cells import split_cells
@@ -25,6 +26,7 @@ NOT_TEXT = (*_EXCEL, *_PARQUET, *_WORKSPACE, ".rds", *READERS)
 _UNSUPPORTED = (".xls", ".xlsb", ".ods", ".numbers", ".json", ".zip", ".pkl")
 
 
+@public
 def read_file(path: str | PathLike[str], *, sheet: str | int | None = None, **arguments: Any) -> pd.DataFrame:
     """Read a table from a text, Excel, Parquet, R, Stata, SPSS or SAS file.
 

@@ -78,10 +78,12 @@ def _average(values: Floats, each: OneAgainstRest, setting: Setting) -> float:
     return float(ratio(values[defined] @ weights[defined], weights[defined].sum()))
 
 
-def f_meas(counts: Ints, setting: Setting) -> float:
+def f_meas(counts: Ints, setting: Setting, beta: float = 1) -> float:
     each = OneAgainstRest.of(counts)
     precisions, recalls = precision.of_each(each, setting), recall.of_each(each, setting)
-    return _average(np.where(precisions + recalls == 0, 0, f_measure(precisions, recalls)), each, setting)
+    return _average(
+        np.where(precisions + recalls == 0, 0, f_measure(precisions, recalls, beta)), each, setting
+    )
 
 
 def accuracy(counts: Ints, setting: Setting) -> float:

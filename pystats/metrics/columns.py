@@ -8,9 +8,11 @@ import numpy as np
 import pandas as pd
 
 from pystats.base.arrays import Floats, Ints
-from pystats.base.factors import level_label, sort_levels
-from pystats.base.frames import is_dask
+from pystats.base.factors import level_label
+from pystats.base.frames import as_series, is_dask
 from pystats.base.hints import listing
+from pystats.base.levels import sort_levels
+from pystats.base.missing import floats_of
 from pystats.errors import ArgumentError, DataError
 
 Column: TypeAlias = "pd.Series[Any]"
@@ -29,13 +31,11 @@ def as_column(values: Any, argument: str) -> Column:
         raise ArgumentError(
             f"{argument} must be one column, not a frame. Pick one of {listing(values.columns)}."
         )
-    if type(values).__module__.startswith(("polars", "pyarrow")) and hasattr(values, "to_pandas"):
-        values = values.to_pandas()
     is_sequence = pd.api.types.is_list_like(values) and not isinstance(values, Mapping | Set)
-    if not is_sequence or getattr(values, "ndim", 1) != 1:
+    if not is_sequence or getattr(values, "ndim", 1) != 1 or hasattr(values, "columns"):
         shape = f" of shape {values.shape}" if hasattr(values, "shape") else ""
         raise ArgumentError(f"{argument} must be one column of values, not {type(values).__name__}{shape}.")
-    column: Column = pd.Series(values, copy=False)
+    column = as_series(values, argument)
     column.attrs[_NO_INDEX] = True
     return column
 
@@ -77,7 +77,7 @@ def numbers_in(column: Column, argument: str) -> Floats:
         raise DataError(
             f"{argument} must hold numbers, not {kind} values like {listing(column.dropna()[:2])}."
         )
-    return column.to_numpy(dtype=float, na_value=np.nan)
+    return floats_of(column)
 
 
 def label_key(label: Any) -> str:

@@ -1,19 +1,22 @@
 """caret's `confusionMatrix`."""
 
 import math
+from collections.abc import Mapping
 from dataclasses import dataclass
+from numbers import Real
 from typing import Any
 
 import numpy as np
 import pandas as pd
 from rich.cells import cell_len
 
-from pystats.base.arrays import Ints
+from pystats.base.arguments import public
+from pystats.base.arrays import Floats, Ints
 from pystats.base.factors import level_label
 from pystats.base.hints import choice, listing
 from pystats.base.numbers import format_number, format_numbers
 from pystats.base.printout import Printout
-from pystats.base.provenance import classes_of
+from pystats.base.provenance import memory_of
 from pystats.errors import ArgumentError, DataError, warn
 from pystats.metrics.class_pair import declared_differently, on_common_levels, prediction_table
 from pystats.metrics.columns import encode, label_key, paired
@@ -140,9 +143,10 @@ def _mcnemar(counts: Ints) -> float:
     return float(chdtrc(len(gaps), ratio(gaps**2, (counts + counts.T)[pairs]).sum()))
 
 
-def _by_class(counts: Ints) -> pd.DataFrame:
+def _by_class(counts: Ints, given: Floats | None) -> pd.DataFrame:
     each, rows = OneAgainstRest.of(counts), counts.sum()
-    sens, spec, prevalence = each.sensitivity, each.specificity, (each.tp + each.fn) / rows
+    sens, spec = each.sensitivity, each.specificity
+    prevalence = (each.tp + each.fn) / rows if given is None else given
     hits, false_alarms = sens * prevalence, (1 - spec) * (1 - prevalence)
     rejections, misses = spec * (1 - prevalence), (1 - sens) * prevalence
     statistics = {
@@ -161,19 +165,39 @@ def _by_class(counts: Ints) -> pd.DataFrame:
     return pd.DataFrame(statistics)
 
 
+def _prevalences(prevalence: Any, levels: list[Any], positive: int) -> Floats | None:
+    """For each class. With two, the one number given is the positive class's."""
+    if prevalence is None:
+        return None
+    if len(levels) == 2 and isinstance(prevalence, Real):
+        shares: Floats = np.where(np.arange(2) == positive, float(prevalence), 1 - float(prevalence))
+    elif len(levels) > 2 and isinstance(prevalence, Mapping | pd.Series):
+        shares = np.array([prevalence.get(level, np.nan) for level in levels], dtype=float)
+    else:
+        shares = np.array([np.nan])
+    if not ((shares >= 0) & (shares <= 1)).all():
+        raise ArgumentError(
+            "prevalence must be one share between 0 and 1 for two classes, or for more a dict with one for each."
+        )
+    return shares
+
+
+@public
 def confusion_matrix(
     data: Any,
     reference: Any = None,
     positive: Any = None,
     *,
     dnn: tuple[str, str] = ("Prediction", "Reference"),
+    prevalence: float | Mapping[Any, float] | None = None,
     mode: str = "sens_spec",
 ) -> ConfusionMatrix:
     """caret's `confusionMatrix`: the predictions come first, and the first level is positive by default.
 
     `data` may instead be `table(predictions, truth)`. `mode` is "sens_spec", "prec_recall" or "everything".
+    `prevalence` replaces the positive class's share of the rows in the predictive values.
     """
-    choice("mode", mode, _HIDDEN_IN_MODE)
+    mode = choice("mode", mode, _HIDDEN_IN_MODE)
     table = _given_table(data) if reference is None else _table_of(data, reference, dnn)
     levels, counts = table.columns.tolist(), table.to_numpy().T
     if len(levels) < 2:
@@ -184,7 +208,7 @@ def confusion_matrix(
     if not counts.any():
         raise DataError("No row has both a prediction and a reference.")
     place = 0 if positive is None else position_of(positive, levels)
-    by_class = _by_class(counts)
+    by_class = _by_class(counts, _prevalences(prevalence, levels, place))
     if len(levels) == 2:
         return ConfusionMatrix(
             table, levels[place], _overall(counts), by_class.iloc[place].rename(None), mode
@@ -196,7 +220,7 @@ def confusion_matrix(
 def _table_of(data: Any, reference: Any, dnn: tuple[str, str]) -> Table:
     data, reference = paired(data=data, reference=reference)
     truth, estimate = encode(reference, "reference"), encode(data, "data")
-    estimate = as_model_classes(estimate, classes_of(data), truth)
+    estimate = as_model_classes(estimate, memory_of(data).classes, truth)
     common = on_common_levels(truth, estimate, ("reference", "data"))
     if declared_differently(truth, estimate):
         warn("Levels are not in the same order for reference and data. Refactoring data to match.")

@@ -6,12 +6,16 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from pystats.base.arguments import public
 from pystats.base.arrays import Ints
 from pystats.base.factors import level_label
+from pystats.base.hints import listing
 from pystats.base.printout import Printout
 from pystats.errors import ArgumentError, DataError
+from pystats.metrics.columns import label_key
 from pystats.metrics.layout import Report, left_out, percent
-from pystats.metrics.matching import match, position_of, positions
+from pystats.metrics.matching import NAME_THE_CLASSES, match, position_of, positions
+from pystats.metrics.ranking import Ranking
 from pystats.metrics.rates import OneAgainstRest, ratio
 from pystats.metrics.tally import tally
 
@@ -161,11 +165,22 @@ class ErrorMatrix(Printout):
         return self._report().html()
 
 
+def _refuse_reversed(counts: Ints, classes: list[Any]) -> None:
+    """Nothing says which class 1 stands for, so estimates far worse than chance are likely for the other."""
+    controls, cases = (np.cumsum([0, *row]) for row in counts)
+    if cases[-1] and controls[-1] and Ranking(np.array([0.0, 1.0]), cases, controls).is_clearly_reversed:
+        raise ArgumentError(
+            f"If an estimate of 1 means {listing(classes[1:])}, the estimates are clearly worse than chance, "
+            f"so it may mean {listing(classes[:1])}. {NAME_THE_CLASSES}"
+        )
+
+
+@public
 def error_matrix(truth: Any, estimate: Any, positive: Any = None) -> ErrorMatrix:
     """Count actual against predicted classes. Rows with a missing value are left out and counted.
 
-    `estimate` holds classes, or 0/1 where 1 is the class that the fit models; failing that, the truth's
-    second level. That class is positive unless `positive` names another. Both may be Dask Series.
+    `estimate` holds classes, or 0/1 where 1 is the truth's second level, which a glm models.
+    That class is positive unless `positive` names another. Both may be Dask Series.
     """
     raw = tally(truth, estimate)
     if not raw.counts.any():
@@ -178,6 +193,9 @@ def error_matrix(truth: Any, estimate: Any, positive: Any = None) -> ErrorMatrix
         positions(raw.estimate.levels, matching.estimate),
     )
     np.add.at(counts, np.ix_(rows, columns), raw.counts)
+    is_code = not set(map(label_key, raw.estimate.levels)) <= set(map(label_key, classes))
+    if is_code and positive is None and raw.model_classes is None:
+        _refuse_reversed(counts, classes)
     table = pd.DataFrame(counts, pd.Index(classes, name="Actual"), pd.Index(classes, name="Predicted"))
     if positive is not None:
         positive = classes[position_of(positive, classes)]

@@ -1,19 +1,19 @@
 """Which class each label stands for. Where two readings would differ, we ask rather than guess."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass, replace
 from typing import Any
 
 from pystats.base.factors import level_label
 from pystats.base.hints import listing, nearest
-from pystats.errors import ArgumentError, DataError
+from pystats.errors import ArgumentError, DataError, PystatsError
 from pystats.metrics.columns import Coded, label_key
 from pystats.metrics.tally import Labels
 
 Places = dict[str, int]
 
 _ZERO_ONE: Places = {"0": 0, "1": 1}
-_NAME_THE_CLASSES = "Name the classes with threshold(p, labels=[class for 0, class for 1])."
+NAME_THE_CLASSES = "Name the classes with threshold(p, labels=[class for 0, class for 1])."
 
 
 @dataclass(frozen=True)
@@ -23,6 +23,10 @@ class Matching:
     classes: list[Any]
     truth: Places
     estimate: Places
+
+    def stands_for(self, label: Any) -> bool:
+        """Whether an estimate of 1 is right where the truth is this label."""
+        return self.truth.get(label_key(label)) == self.estimate.get("1")
 
 
 def _places(labels: Iterable[Any]) -> Places:
@@ -56,10 +60,8 @@ def position_of(positive: Any, classes: list[Any]) -> int:
     )
 
 
-def two_classes(truth: Labels, model_classes: list[Any] | None, positive: Any = None) -> Matching:
+def two_classes(truth: Labels, positive: Any = None) -> Matching:
     """Match the truth to a probability or a 0/1 estimate. The second class is the one that it is for."""
-    if model_classes and not _says_nothing_of(truth, model_classes, positive):
-        return _by_model(truth, model_classes)
     # As in glm, levels that never occur do not count.
     classes = truth.levels if len(truth.levels) == 2 else truth.seen
     if len(classes) > 2:
@@ -114,7 +116,7 @@ def _says_nothing_of(truth: Labels, model_classes: list[Any], positive: Any) -> 
     return True
 
 
-def _by_model(truth: Labels, model_classes: list[Any]) -> Matching:
+def by_model(truth: Labels, model_classes: list[Any]) -> Matching:
     reference, *modelled = model_classes
     classes = [reference, modelled[0] if len(modelled) == 1 else f"not {level_label(reference)}"]
     places = {key: min(place, 1) for key, place in _places(model_classes).items()}
@@ -133,31 +135,60 @@ def mismatch(side: str, strangers: list[Any], other: str, known: list[Any]) -> D
     )
 
 
-def _is_code(estimate: Labels | Coded, model_classes: list[Any] | None) -> bool:
-    """Whether the estimate is 0/1 for below and above a cutoff, rather than a model's own labels."""
-    return _is_zero_one(estimate.levels) and not (estimate.declared and estimate.levels == model_classes)
+def usable_classes(truth: Labels, model_classes: Any, positive: Any) -> list[Any] | None:
+    """The classes that an estimate remembers, if they can be set beside this truth."""
+    return (
+        None if not model_classes or _says_nothing_of(truth, model_classes, positive) else list(model_classes)
+    )
 
 
-def as_model_classes(estimate: Coded, model_classes: list[Any] | None, truth: Coded) -> Coded:
-    """Spell a 0/1 estimate as the two classes that it stands for, if those are the truth's."""
+def settled(read: Callable[[], Matching], truth: Labels, model_classes: list[Any] | None) -> Matching:
+    """The reading that the values alone give. Only where they give none is the model's used."""
+    try:
+        return read()
+    except PystatsError:
+        if model_classes is None:
+            raise
+    return by_model(truth, model_classes)
+
+
+def as_model_classes(estimate: Coded, model_classes: Any, truth: Coded) -> Coded:
+    """Spell a 0/1 estimate as the two classes that it stands for, where it could not be the truth's labels."""
     known = model_classes or []
-    if len(known) != 2 or not _is_code(estimate, known) or _outside(truth.levels, _places(known)):
+    if len(known) != 2 or not _is_zero_one(estimate.levels) or _outside(truth.levels, _places(known)):
         return estimate
+    if _places(known) != _ZERO_ONE and not _outside(estimate.levels, _places(truth.levels)):
+        raise _other_class(known)
     return replace(estimate, levels=[known[place] for place in positions(estimate.levels, _ZERO_ONE)])
 
 
-def match(truth: Labels, estimate: Labels, model_classes: list[Any] | None, positive: Any) -> Matching:
+def _other_class(model_classes: list[Any]) -> ArgumentError:
+    return ArgumentError(
+        f"The model predicts {listing(model_classes[1:])}, but beside this truth an estimate of 1 reads as "
+        f"another class. {NAME_THE_CLASSES}"
+    )
+
+
+def match(truth: Labels, estimate: Labels, model_classes: Any, positive: Any) -> Matching:
     """Match the estimate's labels to the truth's. Of two classes, the second is positive by default."""
-    if not _is_code(estimate, model_classes):
-        return _by_label(truth, estimate, model_classes, positive)
-    if model_classes and not _says_nothing_of(truth, model_classes, positive):
-        return _by_model(truth, model_classes)
+    if not _is_zero_one(estimate.levels):
+        return _by_label(truth, estimate, positive)
+    known = usable_classes(truth, model_classes, positive)
+    matching = settled(lambda: _by_code(truth, estimate, positive), truth, known)
+    if known is not None:
+        meant = by_model(truth, known)
+        if any(matching.stands_for(label) != meant.stands_for(label) for label in truth.seen):
+            raise _other_class(known)
+    return matching
+
+
+def _by_code(truth: Labels, estimate: Labels, positive: Any) -> Matching:
     shared = not _outside(estimate.levels, _places(truth.levels))
     logical = isinstance(estimate.levels[0], bool)
     if shared and (_is_zero_one(truth.levels) or (len(truth.levels) > 2 and not logical)):
-        return _by_label(truth, estimate, None, positive)
+        return _by_label(truth, estimate, positive)
 
-    matching = two_classes(truth, None, positive)
+    matching = two_classes(truth, positive)
     if (
         shared
         and not logical
@@ -165,32 +196,21 @@ def match(truth: Labels, estimate: Labels, model_classes: list[Any] | None, posi
     ):
         raise DataError(
             f"Every estimate is {listing(estimate.seen)}, which could be that class of truth "
-            f"({listing(matching.classes)}) or a 0/1 code for the other. {_NAME_THE_CLASSES}"
+            f"({listing(matching.classes)}) or a 0/1 code for the other. {NAME_THE_CLASSES}"
         )
     if positive is not None and position_of(positive, matching.classes) == 0 and matching.truth != _ZERO_ONE:
         first, second = (listing([label]) for label in matching.classes)
         raise ArgumentError(
             f"An estimate of 1 could mean {second}, the second level, which a glm models, or {first}, "
-            f"the positive class. {_NAME_THE_CLASSES}"
+            f"the positive class. {NAME_THE_CLASSES}"
         )
     return matching
 
 
-def _by_label(truth: Labels, estimate: Labels, model_classes: list[Any] | None, positive: Any) -> Matching:
-    if model_classes and not _outside(estimate.seen, _places(model_classes)):
-        classes = _with_unmodelled(truth, model_classes)
-    else:
-        classes = _shared_levels(truth, estimate, positive)
-        _refuse_one_then_zero(classes, positive)
+def _by_label(truth: Labels, estimate: Labels, positive: Any) -> Matching:
+    classes = _shared_levels(truth, estimate, positive)
+    _refuse_one_then_zero(classes, positive)
     return Matching(classes, _places(classes), _places(classes))
-
-
-def _with_unmodelled(truth: Labels, model_classes: list[Any]) -> list[Any]:
-    """A rare class may be absent from the rows that a many-class model was fitted to."""
-    unmodelled = _outside(truth.seen, _places(model_classes))
-    if unmodelled and (len(model_classes) == 2 or _outside(model_classes, _places(truth.levels))):
-        raise mismatch("truth", unmodelled, "the estimate", model_classes)
-    return [*model_classes, *unmodelled]
 
 
 def _shared_levels(truth: Labels, estimate: Labels, positive: Any) -> list[Any]:
@@ -202,7 +222,7 @@ def _shared_levels(truth: Labels, estimate: Labels, positive: Any) -> list[Any]:
             return estimate.levels
         if strangers:
             raise mismatch("estimate", strangers, "truth", truth.levels)
-        return two_classes(truth, None, positive).classes
+        return two_classes(truth, positive).classes
     in_play = _places([*truth.seen, *estimate.levels])
     used = [level for level in truth.levels if label_key(level) in in_play]
     return used if len(used) > 1 else truth.levels

@@ -49,6 +49,16 @@ class Ranking:
         return int(doubled) / (2 * self.n_cases * self.n_controls)
 
     @property
+    def is_clearly_reversed(self) -> bool:
+        """Whether the area is further under 0.5 than chance explains, by the Mann-Whitney test."""
+        if (area := self.auc) >= 0.5:
+            return False
+        rows, ties = self.n_cases + self.n_controls, np.diff(self.cases_below + self.controls_below)
+        spread = rows + 1 - (ties.astype(float) ** 3 - ties).sum() / (rows * (rows - 1))
+        errors = (0.5 - area) / np.sqrt(spread / (12 * self.n_cases * self.n_controls))
+        return bool(errors > (2 if area < 0.45 else 3))
+
+    @property
     def auc_variance(self) -> float:
         """DeLong's estimate, from the spread of each row's place among the other class."""
         if min(self.n_cases, self.n_controls) < 2:

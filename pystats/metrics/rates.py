@@ -43,8 +43,8 @@ class OneAgainstRest:
         return ratio(self.tp, self.tp + self.fp)
 
 
-def f_measure(precision: Floats, recall: Floats) -> Floats:
-    return ratio(2 * precision * recall, precision + recall)
+def f_measure(precision: Floats, recall: Floats, beta: float = 1) -> Floats:
+    return ratio((1 + beta**2) * precision * recall, beta**2 * precision + recall)
 
 
 def kappa(counts: Ints) -> float:

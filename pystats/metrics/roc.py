@@ -1,5 +1,6 @@
 """The ROC curve of a two-class model, with pROC's numbers."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from statistics import NormalDist
@@ -8,16 +9,17 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 import pandas as pd
 
+from pystats.base.arguments import public
 from pystats.base.arrays import Floats
-from pystats.base.factors import level_label
+from pystats.base.factors import factor, level_label
 from pystats.base.hints import choice, listing
 from pystats.base.numbers import format_number
 from pystats.base.printout import Printout
-from pystats.base.provenance import classes_of, is_link_scale
+from pystats.base.provenance import memory_of
 from pystats.errors import ArgumentError, DataError
-from pystats.metrics.columns import cross_count, encode, numbers_in, paired
+from pystats.metrics.columns import cross_count, encode, label_key, numbers_in, paired
 from pystats.metrics.layout import Report, left_out, percent
-from pystats.metrics.matching import position_of, positions, two_classes
+from pystats.metrics.matching import by_model, position_of, positions, settled, two_classes, usable_classes
 from pystats.metrics.ranking import Ranking
 from pystats.metrics.roc_plot import draw_roc
 from pystats.metrics.tally import Labels
@@ -37,11 +39,18 @@ class Roc(Printout):
     n_missing: int
     _ranking: Ranking = field(repr=False)
     _on_probabilities: bool
+    direction: str = "<"
+    """pROC's sign: "<" where the controls have the lower scores, and ">" where the cases do."""
+
+    @property
+    def _sign(self) -> int:
+        """The ranking holds the scores times this."""
+        return 1 if self.direction == "<" else -1
 
     @cached_property
     def table(self) -> pd.DataFrame:
         """Sensitivity and specificity at each cutoff; as in pROC, these lie midway between the scores."""
-        cutoffs = np.concatenate([[-np.inf], self._midpoints(), [np.inf]])
+        cutoffs = self._sign * np.concatenate([[-np.inf], self._midpoints(), [np.inf]])
         ranking = self._ranking
         return pd.DataFrame(
             {"cutoff": cutoffs, "sensitivity": ranking.sensitivity, "specificity": ranking.specificity}
@@ -61,7 +70,7 @@ class Roc(Printout):
         false_alarms = (self.n_controls - ranking.controls_below[1:]) * self.n_cases
         youden = choice("method", method, ("youden", "closest_topleft")) == "youden"
         best = int((missed + false_alarms if youden else np.hypot(missed, false_alarms)).argmin())
-        cutoff = np.append(self._midpoints(), ranking.scores[-1])[best]
+        cutoff = self._sign * np.append(self._midpoints(), ranking.scores[-1])[best]
         return float(cutoff), float(ranking.sensitivity[best + 1]), float(ranking.specificity[best + 1])
 
     def best_cutoff(self, method: str = "youden") -> float:
@@ -107,7 +116,9 @@ class Roc(Printout):
             ),
         ]
         notes = left_out(self.n_missing)
-        if self.auc < 0.5:
+        if self.direction == ">":
+            notes.append("A row counts as positive where p is below the cutoff.")
+        elif self.auc < 0.5:
             notes.append("The area is under 0.5: p tends to be lower for the positive class.")
         if not self._on_probabilities:
             notes.append("p does not hold probabilities, so neither do the cutoffs.")
@@ -120,13 +131,32 @@ class Roc(Printout):
         return self._report().html()
 
 
-def roc(truth: Any, p: Any, positive: Any = None) -> Roc:
+@public
+def roc(
+    truth: Any,
+    p: Any,
+    positive: Any = None,
+    *,
+    levels: Sequence[Any] | None = None,
+    direction: str | None = None,
+    quiet: bool = True,
+) -> Roc:
     """The ROC curve of `p`, a probability or other score that is higher for the positive class.
 
-    That class is `positive`, else the one that the fit models, else the truth's second level. The direction
-    is never flipped to raise the area. Rows with a missing value are left out and counted.
+    That class is `positive`, or else the truth's second level. With neither `positive` nor `direction`, an area
+    clearly under 0.5 is an error. Rows with a missing value are left out and counted.
+    `levels` (the controls, then the cases) and `direction` ("<", ">" or "auto") are pROC's. Nothing is printed,
+    whatever `quiet` is.
     """
     truth, p = paired(truth=truth, p=p)
+    if levels is not None:
+        if np.shape(levels) != (2,) or positive is not None:
+            raise ArgumentError(
+                "levels must be two classes, the controls and then the cases, in place of positive."
+            )
+        truth, positive = factor(truth, levels=levels), list(levels)[1]
+    stated = positive is not None or direction is not None
+    direction = choice("direction", direction or "<", ("<", ">", "auto"))
     actual, scores = encode(truth, "truth"), numbers_in(p, "p")
     if np.isinf(scores).any():
         raise DataError("p holds infinite values, which have no cutoff between them. Pass probabilities.")
@@ -136,17 +166,40 @@ def roc(truth: Any, p: Any, positive: Any = None) -> Roc:
     labels = Labels.of(actual, cross_count(actual)[1:])
     if len(labels.seen) == 1:
         raise _needs_both(labels.seen)
-    matching = two_classes(labels, classes_of(p), positive)
+    memory = memory_of(p)
+    known = usable_classes(labels, memory.classes, positive)
+    matching = settled(lambda: two_classes(labels, positive), labels, known)
     place = 1 if positive is None else position_of(positive, matching.classes)
-    is_case = (np.array(positions(actual.levels, matching.truth)) == place)[actual.codes]
+    is_case_level = np.array(positions(actual.levels, matching.truth)) == place
+    is_case = is_case_level[actual.codes]
     cases, controls = scores.compress(complete & is_case), scores.compress(complete & ~is_case)
     if not (len(cases) and len(controls)):
         raise _needs_both([matching.classes[place if len(cases) else 1 - place]])
-    ranking = Ranking.of(cases, controls)
-    on_probabilities = ranking.scores[0] >= 0 and ranking.scores[-1] <= 1 and not is_link_scale(p)
+    if direction == "auto":
+        direction = "<" if np.median(controls) <= np.median(cases) else ">"
+    elif known is not None:
+        meant = by_model(labels, known)
+        scored = place if direction == "<" else 1 - place
+        if any(
+            meant.stands_for(label) != (matching.truth[label_key(label)] == scored) for label in labels.seen
+        ):
+            raise ArgumentError(
+                f"p is the model's prediction of {listing(meant.classes[1:])}, but would be taken as a score for "
+                f"{listing([matching.classes[scored]])}. Pass positive={listing(meant.classes[1:])}, or 1 - p."
+            )
+    ranking = Ranking.of(cases, controls) if direction == "<" else Ranking.of(-cases, -controls)
+    if not stated and ranking.is_clearly_reversed:
+        second, first = (listing([label]) for label in reversed(matching.classes))
+        raise ArgumentError(
+            f"As a score for {second}, p has an area of {ranking.auc:.3f}, clearly under 0.5. If p is higher for "
+            f"{first}, pass positive={first}. If it is really worse than chance, pass positive={second}."
+        )
+    ends = np.sort(ranking.scores[[0, -1]] * (1 if direction == "<" else -1))
+    on_probabilities = ends[0] >= 0 and ends[1] <= 1 and not memory.is_link
     n_missing = len(scores) - len(cases) - len(controls)
+    positive = matching.classes[place]
     return Roc(
-        ranking.auc, matching.classes[place], len(cases), len(controls), n_missing, ranking, on_probabilities
+        ranking.auc, positive, len(cases), len(controls), n_missing, ranking, on_probabilities, direction
     )
 
 

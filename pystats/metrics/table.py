@@ -6,9 +6,10 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from pystats.base.arguments import public
 from pystats.base.factors import level_label
 from pystats.base.hints import choice
-from pystats.errors import ArgumentError, DataError
+from pystats.errors import ArgumentError, CallError, DataError
 from pystats.metrics.columns import cross_count, encode, paired
 from pystats.printing.grids import matrix_lines, vector_lines
 
@@ -52,16 +53,17 @@ class Table(pd.DataFrame):
         return self
 
 
+@public
 def table(*columns: Any, use_na: str = "no", dnn: Sequence[str] | str | None = None, **named: Any) -> Any:
     """Count each value of one column (a Series) or each pair of values of two (a frame).
 
     A dimension is named by its keyword, as in `table(Predicted=a, Actual=b)`, by `dnn`, or by its Series.
     `use_na` is "no", "ifany" or "always".
     """
-    choice("use_na", use_na, ("no", "ifany", "always"))
+    use_na = choice("use_na", use_na, ("no", "ifany", "always"))
     for name, value in named.items():
         if name == "exclude" or not pd.api.types.is_list_like(value):
-            raise ArgumentError(f"table has no argument {name}. Its options are use_na and dnn.")
+            raise CallError(f"table has no argument {name}=. Its options are use_na and dnn.")
     if len(columns) == 1 and isinstance(columns[0], pd.DataFrame | Mapping):
         given = list(columns[0].items())
     else:

@@ -1,15 +1,16 @@
 """Truth against estimate as raw counts, from columns in memory or from Dask partitions."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
 
 from pystats.base.arrays import Ints
-from pystats.base.factors import sort_levels
 from pystats.base.frames import is_dask
 from pystats.base.hints import listing
-from pystats.base.provenance import classes_of
+from pystats.base.levels import common_levels
+from pystats.base.provenance import memory_of
 from pystats.errors import ArgumentError, DataError
 from pystats.metrics.columns import Coded, cross_count, encode, paired
 
@@ -36,7 +37,7 @@ class Tally:
     estimate: Labels
     counts: Ints
     rows: int
-    model_classes: list[Any] | None
+    model_classes: Sequence[Any] | None
 
 
 def tally(truth: Any, estimate: Any) -> Tally:
@@ -55,7 +56,8 @@ def tally(truth: Any, estimate: Any) -> Tally:
     # Dask's optimiser would merge the partitions of a column read alone from Parquet, and they would no longer pair.
     pairs = zip(*(column.to_delayed(optimize_graph=False) for column in (truth, estimate)), strict=True)
     parts = dask.compute(*(dask.delayed(_tally_block)(*pair) for pair in pairs))
-    return _merge([part for part in parts if part.rows] or [parts[0]])
+    known = [column.dtype == "category" and column.cat.known for column in (truth, estimate)]
+    return _merge([part for part in parts if part.rows] or [parts[0]], known)
 
 
 def _tally_block(truth: Any, estimate: Any) -> Tally:
@@ -73,27 +75,24 @@ def _tally_block(truth: Any, estimate: Any) -> Tally:
         Labels.of(predicted, counts[:, 1:].sum(axis=0)),
         counts[1:, 1:],
         len(truth),
-        classes_of(estimate),
+        memory_of(estimate).classes,
     )
 
 
-def _merge_labels(parts: list[Labels]) -> Labels:
-    every = {level for part in parts for level in part.levels}
+def _merge_labels(parts: list[Labels], is_known: bool) -> Labels:
     seen = {level for part in parts for level in part.seen}
-    # Unknown categories differ between partitions; one that holds them all gives their order.
-    levels = next((part.levels for part in parts if len(part.levels) == len(every)), sort_levels(every))
+    levels = parts[0].levels if is_known else common_levels([part.levels for part in parts])
     return Labels(levels, [level for level in levels if level in seen], any(part.declared for part in parts))
 
 
-def _merge(parts: list[Tally]) -> Tally:
-    truth = _merge_labels([part.truth for part in parts])
-    estimate = _merge_labels([part.estimate for part in parts])
+def _merge(parts: list[Tally], known: list[bool]) -> Tally:
+    truth = _merge_labels([part.truth for part in parts], known[0])
+    estimate = _merge_labels([part.estimate for part in parts], known[1])
     counts = np.zeros((len(truth.levels), len(estimate.levels)), dtype=np.int64)
     for part in parts:
         rows = [truth.levels.index(level) for level in part.truth.levels]
         columns = [estimate.levels.index(level) for level in part.estimate.levels]
         counts[np.ix_(rows, columns)] += part.counts
-    marks = {tuple(part.model_classes) for part in parts if part.model_classes}
-    if len(marks) > 1:
-        raise DataError("The partitions of estimate come from models with different classes.")
-    return Tally(truth, estimate, counts, sum(part.rows for part in parts), list(*marks) or None)
+    memories = {tuple(part.model_classes or ()) for part in parts if part.counts.any()}
+    classes = memories.pop() if len(memories) == 1 else ()
+    return Tally(truth, estimate, counts, sum(part.rows for part in parts), classes or None)

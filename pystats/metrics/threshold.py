@@ -7,16 +7,18 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from pystats.base.arguments import public
 from pystats.base.arrays import Floats
 from pystats.base.frames import is_dask
 from pystats.base.hints import listing
-from pystats.base.provenance import classes_of, is_link_scale, mark_classes
+from pystats.base.provenance import Memory, memory_of, remember
 from pystats.errors import ArgumentError, DataError
 from pystats.metrics.columns import Column, as_column, derived, label_key, numbers_in
 
 _CURE = 'Get probabilities with predict(..., type="response"), or convert log-odds with plogis().'
 
 
+@public
 def threshold(
     p: Any, cutoff: float = 0.5, labels: Sequence[Any] | None = None, inclusive: bool = False
 ) -> Column:
@@ -37,17 +39,21 @@ def threshold(
     return _classify([p] if isinstance(p, Real) else p, cutoff, pair, inclusive)
 
 
-def probabilities_in(p: Column) -> Floats:
+def probabilities_in(p: Column, memory: Memory | None = None) -> Floats:
     """The values as floats, once it is sure that they are not log-odds."""
-    if is_link_scale(p):
+    if (memory or memory_of(p)).is_link:
         raise DataError(f"p holds log-odds, which predict gives by default, not probabilities. {_CURE}")
     values = numbers_in(p, "p")
-    low, high = np.fmin.reduce(values, initial=np.inf), np.fmax.reduce(values, initial=-np.inf)
+    refuse_log_odds(values, "p")
+    return values
+
+
+def refuse_log_odds(values: Floats, name: str) -> None:
+    low, high = np.fmin.reduce(values, None, initial=np.inf), np.fmax.reduce(values, None, initial=-np.inf)
     if low < 0 or high > 1:
         raise DataError(
-            f"p runs from {low:.4g} to {high:.4g}, outside [0, 1], so it looks like log-odds. {_CURE}"
+            f"{name} runs from {low:.4g} to {high:.4g}, outside [0, 1], so it looks like log-odds. {_CURE}"
         )
-    return values
 
 
 def _two_labels(labels: Any) -> list[Any]:
@@ -62,26 +68,25 @@ def _two_labels(labels: Any) -> list[Any]:
 
 def _classify(p: Any, cutoff: float, labels: list[Any] | None, inclusive: bool) -> Column:
     column = as_column(p, "p")
-    values, classes = probabilities_in(column), classes_of(column)
+    memory = memory_of(column)
+    values, classes = probabilities_in(column, memory), memory.classes
     above = values >= cutoff if inclusive else values > cutoff
     missing = np.isnan(values)
     if labels is None:
-        result = derived(
-            np.where(missing, np.nan, above) if missing.any() else above.astype(np.int64), column
+        codes: Any = above.astype(np.int64)
+        result = derived(pd.arrays.IntegerArray(codes, missing) if missing.any() else codes, column)
+        remember(result, Memory(classes))
+        return result
+    if classes and list(map(label_key, labels)) == list(map(label_key, reversed(classes))):
+        raise ArgumentError(
+            f"p is the probability of {listing(classes[1:])}, so these labels would swap the classes. "
+            f"The class below the cutoff comes first: labels=[{listing(classes)}]."
         )
-    else:
-        if classes and list(map(label_key, labels)) == list(map(label_key, reversed(classes))):
-            raise ArgumentError(
-                f"p is the probability of {listing(classes[1:])}, so these labels would swap the classes. "
-                f"The class below the cutoff comes first: labels=[{listing(classes)}]."
-            )
-        codes = above.view(np.int8) - missing.view(np.int8)
-        result = derived(pd.Categorical.from_codes(codes, pd.Index(labels), validate=False), column)
-    mark_classes(result, labels or classes)
-    return result
+    codes = above.view(np.int8) - missing.view(np.int8)
+    return derived(pd.Categorical.from_codes(codes, pd.Index(labels), validate=False), column)
 
 
 def _classify_partition(p: Column, cutoff: float, labels: list[Any] | None, inclusive: bool) -> Column:
     # All partitions need one dtype, and any of them may hold a missing value.
     result = _classify(p, cutoff, labels, inclusive)
-    return result if labels else result.astype(float)
+    return result if labels else result.astype("Int64")

@@ -5,11 +5,13 @@ from typing import Any
 
 import pandas as pd
 
+from pystats.base.arguments import public
 from pystats.errors import ArgumentError, DataError
 from pystats.metrics import class_scores, numeric_scores, probability_scores
 from pystats.metrics.class_pair import prediction_table
 from pystats.metrics.metric import (
     ClassMetric,
+    FMeasure,
     NumericMetric,
     ProbabilityMetric,
     class_columns,
@@ -25,10 +27,14 @@ sens = ClassMetric("sens", "maximize", class_scores.sens)
 spec = ClassMetric("spec", "maximize", class_scores.spec)
 precision = ClassMetric("precision", "maximize", class_scores.precision)
 recall = ClassMetric("recall", "maximize", class_scores.recall)
-f_meas = ClassMetric("f_meas", "maximize", class_scores.f_meas)
+f_meas = FMeasure("f_meas", "maximize", class_scores.f_meas)
 
 roc_auc = ProbabilityMetric(
-    "roc_auc", "maximize", probability_scores.roc_auc, ("hand_till", "macro", "macro_weighted")
+    "roc_auc",
+    "maximize",
+    probability_scores.roc_auc,
+    ("hand_till", "macro", "macro_weighted"),
+    only_ranks=True,
 )
 brier_class = ProbabilityMetric("brier_class", "minimize", probability_scores.brier_class)
 mn_log_loss = ProbabilityMetric("mn_log_loss", "minimize", probability_scores.mn_log_loss)
@@ -38,6 +44,7 @@ rmse = NumericMetric("rmse", "minimize", numeric_scores.rmse)
 rsq = NumericMetric("rsq", "maximize", numeric_scores.rsq)
 
 
+@public
 def conf_mat(
     data: Any, truth: str, estimate: str, *, dnn: tuple[str, str] = ("Prediction", "Truth")
 ) -> Table:
@@ -45,16 +52,17 @@ def conf_mat(
     return prediction_table(*class_columns(data, truth, estimate), dnn)
 
 
+@public
 def roc_curve(
     data: Any,
     truth: str,
     estimate: str | list[str],
     *more: str,
     na_rm: bool = True,
-    event_level: str = "first",
+    event_level: str | None = None,
 ) -> pd.DataFrame:
     """Specificity and sensitivity at each `.threshold`; with more than two levels, for each `.level`."""
-    actual, every = probability_columns(data, truth, estimate, more)
+    actual, every = probability_columns(data, truth, estimate, more, event_level)
     setting = setting_for(actual, ("multiclass",), None, event_level)
     codes, p = complete_rows(actual, every, setting)
     if not na_rm and len(p) < len(every):
@@ -94,6 +102,7 @@ class MetricSet:
         return frame
 
 
+@public
 def metric_set(*metrics: ClassMetric | ProbabilityMetric | NumericMetric) -> MetricSet:
     """Combine metrics of classes and probabilities, or metrics of numbers."""
     if not metrics or not all(

@@ -9,8 +9,9 @@ from typing import Any, ParamSpec, TypeVar
 import numpy as np
 import pandas as pd
 
-from pystats.base.frames import as_frame, is_dask
-from pystats.base.hints import choice
+from pystats.base.frames import as_frame, is_dask, with_dates
+from pystats.base.hints import choice, listing
+from pystats.base.snapshot import snapshot
 from pystats.engines.problem import Control
 from pystats.errors import ArgumentError, FormulaError
 from pystats.families import Family
@@ -42,12 +43,12 @@ def check_formula(formula: object) -> str:
 
 
 def training_data(data: Any) -> Any:
-    """The user's table, safe from their later changes: pandas copies on write."""
+    """The user's table, safe from their later changes."""
     if is_dask(data):
-        return data
+        return with_dates(data)
     if isinstance(data, Family | str) or callable(data):
         raise ArgumentError(_DATA_SECOND)
-    return as_frame(data).copy(deep=False)
+    return snapshot(as_frame(data))
 
 
 def name_of(data: object) -> str:
@@ -63,9 +64,9 @@ def name_of(data: object) -> str:
 
 
 def _own_copy(values: Any) -> Any:
-    if isinstance(values, pd.Series):
-        return values.copy(deep=False)
-    return values.copy() if isinstance(values, np.ndarray | list) else values
+    if isinstance(values, pd.Series | pd.Index | np.ndarray | pd.api.extensions.ExtensionArray | list):
+        return values.copy()
+    return values
 
 
 def row_options(
@@ -76,6 +77,20 @@ def row_options(
     action = choice("na_action", str(na_action).removeprefix("na."), ("omit", "exclude", "fail"))
     values = {name: _own_copy(value) for name, value in (env or {}).items()}
     return RowOptions(_own_copy(weights), _own_copy(subset), _own_copy(offset), action, values)
+
+
+def merged_control(control: Any, **given: Any) -> dict[str, Any]:
+    """R's `control = list(maxit = 50)` over the arguments of the same names."""
+    if control is not None and not (isinstance(control, Mapping) and control.keys() <= given.keys()):
+        raise ArgumentError(
+            f"control must be a dict with some of the keys {listing(given)}, not {control!r}."
+        )
+    return given | dict(control or {})
+
+
+def refuse_trace(trace: Any) -> None:
+    if trace:
+        raise ArgumentError("pystats does not print each iteration. Pass trace=False, or leave it out.")
 
 
 def control_of(maxit: Any, epsilon: Any, start: Any = None) -> Control:

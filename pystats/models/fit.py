@@ -7,6 +7,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from pystats.base.arguments import public
 from pystats.base.arrays import Floats
 from pystats.base.hints import choice
 from pystats.engines.problem import Problem, Solution, Table
@@ -16,6 +17,7 @@ from pystats.families import Family
 from pystats.models import statistics
 from pystats.models.model import NEEDS_ROWS, Model, as_model
 from pystats.models.prediction import predict_glm
+from pystats.printing.frames import NamedNumbers, NumberFrame
 
 _RESIDUALS = ("deviance", "pearson", "working", "response")
 
@@ -140,10 +142,10 @@ class Fit(Model):
 
     @property
     def coefficients(self) -> "pd.Series[float]":
-        return pd.Series(self.solution.coefficients, index=self._names, copy=True)
+        return NamedNumbers(self.solution.coefficients, index=self._names, copy=True)
 
     def vcov(self) -> pd.DataFrame:
-        return pd.DataFrame(self.covariance, index=self._names, columns=self._names, copy=True)
+        return NumberFrame(self.covariance, index=self._names, columns=self._names, copy=True)
 
     @cached_property
     def eta(self) -> Floats:
@@ -172,7 +174,8 @@ class Fit(Model):
         """Residuals of the rows used."""
         problem, family = self.problem, self.family
         error: Floats = problem.y - self.mu
-        if choice("type", type, _RESIDUALS) == "response":
+        type = choice("type", type, _RESIDUALS)
+        if type == "response":
             return error
         if type == "working":
             error /= family.link_function.inverse(self.eta)[1]
@@ -190,6 +193,7 @@ class Fit(Model):
         )
         return values
 
+    @public
     def predict(
         self,
         newdata: Any = None,
@@ -202,7 +206,7 @@ class Fit(Model):
         return predict_glm(self, newdata, type, se_fit, interval, level)
 
     def to_statsmodels(self) -> Any:
-        """This fit as a statsmodels `GLMResults`, without aliased columns and rows of zero weight."""
+        """This fit as statsmodels' results, without aliased columns and rows of zero weight."""
         from pystats.models.to_statsmodels import as_results
 
         return as_results(self)

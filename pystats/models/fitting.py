@@ -8,7 +8,6 @@ from pystats.base.hints import listing
 from pystats.engines.native import solve_natively
 from pystats.engines.problem import Problem, Solution, Table
 from pystats.engines.request import Request
-from pystats.engines.rounding import with_rs_rounding
 from pystats.errors import ArgumentError, ConvergenceWarning, DataError, FitError, warn
 from pystats.formula.design import Design
 from pystats.formula.frame import ModelFrame, model_frame
@@ -48,10 +47,9 @@ def fit_frame(request: Request, frame: ModelFrame) -> Fit:
     if request.engine == "r":
         from pystats.engines.r import fit_in_r
 
-        return fit_from_r(request, frame, problem, fit_in_r(request))
+        return fit_from_r(request, frame, problem, fit_in_r(request, frame.design))
     solution, engine = solve_natively(problem, request.control, request.engine)
     solution = finished(request, solution)
-    solution = with_rs_rounding(problem, solution, 1 if request.function == "lm" else solution.iterations)
     classes, omitted = classes_of_response(frame, request.family), len(frame.rows.omitted)
     fit = Fit(request, frame.design, frame, engine, classes, solution, problem, omitted)
     return fit.knowing(counts=counts)

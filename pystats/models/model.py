@@ -6,6 +6,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from pystats.base.missing import keeping_missing
 from pystats.base.printout import Printout
 from pystats.engines.request import Request
 from pystats.errors import ArgumentError
@@ -53,10 +54,15 @@ class Model(Printout):
         With `na_action="exclude"` the incomplete rows are there too, as missing values.
         """
         frame = self.frame
-        table = (pd.DataFrame if np.ndim(values) == 2 else pd.Series)(values, **labels)
+        table = (pd.DataFrame if np.ndim(values) == 2 else pd.Series)(values, copy=True, **labels)
         if self.request.options.na_action == "exclude":
             return frame.rows.padded(table, frame.data_index)
         return table.set_axis(frame.index)
+
+    def by_new_row(self, values: Any, index: pd.Index, **labels: Any) -> Any:
+        """One value or row of values for each new row."""
+        kind: Any = pd.DataFrame if np.ndim(values) == 2 else pd.Series
+        return keeping_missing(kind(values, index=index, copy=False, **labels))
 
     def predict(self, *args: Any, **kwargs: Any) -> Any:
         raise NotImplementedError

@@ -6,6 +6,7 @@ from typing import Any
 
 import numpy as np
 
+from pystats.base.arguments import public
 from pystats.base.frames import as_frame
 from pystats.base.hints import choice, listing
 from pystats.engines.multinomial import Choices, newton
@@ -16,7 +17,14 @@ from pystats.formula.evaluate import Evaluator
 from pystats.formula.frame import ModelFrame, model_frame
 from pystats.formula.terms import terms_of
 from pystats.formula.values import Factor, Matrix, as_factor
-from pystats.models.arguments import check_formula, control_of, name_of, row_options, training_data
+from pystats.models.arguments import (
+    check_formula,
+    control_of,
+    name_of,
+    refuse_trace,
+    row_options,
+    training_data,
+)
 from pystats.models.multinom_fit import Multinom
 from pystats.models.multinom_separation import warn_of_separation
 
@@ -24,6 +32,7 @@ _MOST_CLASSES = 200
 _MOST_COEFFICIENTS = 4000
 
 
+@public
 def multinom(
     formula: str,
     data: Any,
@@ -33,6 +42,7 @@ def multinom(
     na_action: str = "omit",
     env: Mapping[str, Any] | None = None,
     maxit: int = 100,
+    trace: bool = False,
     engine: str = "auto",
 ) -> Multinom:
     """Fit a multinomial logit, each class against the first. Unlike nnet's default, it runs to convergence.
@@ -40,6 +50,7 @@ def multinom(
     The response holds classes, or is `cbind` of one column of counts for each class.
     `engine` is "auto", "fast" or "r". The other arguments are those of `glm`.
     """
+    refuse_trace(trace)
     request = Request(
         "multinom",
         check_formula(formula),
@@ -58,7 +69,7 @@ def multinom(
     )
     if fit.converged:
         warn_of_separation(fit)
-    if engine == "r":
+    if request.engine == "r":
         from pystats.models.multinom_r import estimates_from_r
 
         estimates, model = estimates_from_r(fit)
@@ -124,7 +135,7 @@ def _check_columns(frame: ModelFrame, choices: Choices) -> None:
     if not choices.columns.rank:
         raise FormulaError("The model has nothing to estimate. Give it an intercept or a term.")
     if len(aliased := np.flatnonzero(~choices.columns.estimable)):
-        warn(
-            f"The earlier columns determine {listing(names[place] for place in aliased)}. As in nnet, the "
-            "effect is shared among them, so their coefficients mean nothing alone. Drop the redundant terms."
+        raise DataError(
+            f"The earlier columns determine {listing(names[place] for place in aliased)}. nnet would share the "
+            "effect among them, so that no coefficient meant anything. Drop the redundant terms."
         )

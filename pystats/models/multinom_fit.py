@@ -7,17 +7,18 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from pystats.base.arguments import public
 from pystats.base.arrays import Floats
 from pystats.base.factors import level_label
 from pystats.base.frames import as_frame
 from pystats.base.hints import choice
-from pystats.base.provenance import mark_classes
 from pystats.engines.multinomial import Choices, Estimates, row_blocks, softmax
 from pystats.engines.threads import join_over
 from pystats.errors import ArgumentError
 from pystats.formula.matrix import ModelMatrix
 from pystats.formula.newdata import encode_new
 from pystats.models.model import Model
+from pystats.printing.frames import NamedNumbers, NumberFrame
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -66,8 +67,8 @@ class Multinom(Model):
         """A value for each coefficient, in the shape of R's `coef`."""
         terms = pd.Index(self.design.names, dtype=object)
         if self.is_binary:
-            return pd.Series(values.ravel(), index=terms, copy=True)
-        return pd.DataFrame(values.reshape(-1, len(terms)), index=self.classes[1:], columns=terms, copy=True)
+            return NamedNumbers(values.ravel(), index=terms, copy=True)
+        return NumberFrame(values.reshape(-1, len(terms)), index=self.classes[1:], columns=terms, copy=True)
 
     @property
     def coefficients(self) -> Any:
@@ -85,7 +86,7 @@ class Multinom(Model):
 
     def vcov(self) -> pd.DataFrame:
         names = pd.Index(self.coefficient_names, dtype=object)
-        return pd.DataFrame(self.estimates.covariance, index=names, columns=names, copy=True)
+        return NumberFrame(self.estimates.covariance, index=names, columns=names, copy=True)
 
     @cached_property
     def mu(self) -> Floats:
@@ -105,6 +106,7 @@ class Multinom(Model):
         values: pd.DataFrame = self.by_row((counts / counts.sum(axis=0)).T - self.mu, columns=self.classes)
         return values
 
+    @public
     def predict(
         self,
         newdata: Any = None,
@@ -114,23 +116,19 @@ class Multinom(Model):
         level: float = 0.95,
     ) -> Any:
         """The likeliest "class" of each row, or the "probs" of all classes."""
-        wanted = choice("type", {None: "class", "prob": "probs"}.get(type, type), ("class", "probs"))
+        wanted = choice("type", type or "class", ("class", "probs"))
         if se_fit or interval != "none" or level != 0.95:
             raise ArgumentError("As in R, a multinom's predictions have no standard errors or intervals.")
         table = None if newdata is None else as_frame(newdata, "newdata")
-        probabilities = self.mu.copy() if table is None else self._new_probabilities(table)
+        probabilities = self.mu if table is None else self._new_probabilities(table)
         values: Any = probabilities
         labels: dict[str, Any] = {"columns": self.classes}
         if wanted == "class":
             codes = np.where(np.isnan(probabilities[:, 0]), -1, probabilities.argmax(axis=1))
             values, labels = pd.Categorical.from_codes(codes, pd.Index(self.classes)), {}
-        if table is None:
-            result = self.by_row(values, **labels)
-        else:
-            result = (pd.DataFrame if labels else pd.Series)(values, index=table.index, copy=False, **labels)
-        if wanted == "class":
-            mark_classes(result, self.classes)
-        return result
+        return (
+            self.by_row(values, **labels) if table is None else self.by_new_row(values, table.index, **labels)
+        )
 
     def _new_probabilities(self, newdata: pd.DataFrame) -> Floats:
         rows = encode_new(self.design, newdata, self.request.options)
@@ -140,7 +138,7 @@ class Multinom(Model):
         if self.r_model is not None and (complete := ~np.isnan(probabilities[:, 0])).any():
             from pystats.engines.r import predict_in_r
 
-            found = predict_in_r(self.r_model, self.request, newdata, "probs")["fit"]
+            found = predict_in_r(self.r_model, self.request, self.design, newdata, "probs")["fit"]
             found = found.reshape((len(newdata), -1), order="F")
             probabilities[complete] = (np.hstack([1 - found, found]) if self.is_binary else found)[complete]
         return probabilities

@@ -12,7 +12,7 @@ from pystats.models.multinom_fit import Multinom
 
 def estimates_from_r(ours: Multinom) -> tuple[Estimates, bytes]:
     """R's estimates and its model, which are sound here only if R used our rows and columns."""
-    found = fit_in_r(ours.request)
+    found = fit_in_r(ours.request, ours.design)
     if not ours.frame.rows.are_at(found["rows"]) or len(found["names"]) != len(ours.coefficient_names):
         raise FitError(
             "R used other rows or columns than pystats did, as nnet does when a predictor has an unused "

@@ -4,6 +4,8 @@ At a true maximum the next Newton step is nothing. Under separation it goes on l
 that some rows never chose, by about a factor of e each time.
 """
 
+from itertools import compress
+
 import numpy as np
 
 from pystats.base.arrays import Floats
@@ -12,6 +14,7 @@ from pystats.engines.threads import sum_over
 from pystats.errors import SeparationWarning, warn
 from pystats.formula.values import level_codes
 from pystats.models.multinom_fit import Multinom
+from pystats.models.separation import consequence
 
 _STILL_MOVING = 0.01
 _MOST_CAUSES = 5
@@ -26,12 +29,19 @@ def describe_separation(fit: Multinom) -> str | None:
     ruled_out, sizes = _ruled_out(fit)
     if not ruled_out.any() and sizes.all():
         return None
-    causes = _absent_classes(fit, sizes) or _empty_cells(fit) or _parted_classes(fit, ruled_out, sizes)
+    empty_cells = _empty_cells(fit)
+    causes = _absent_classes(fit, sizes) or empty_cells or _parted_classes(fit, ruled_out, sizes)
     more = f"; and {len(causes) - _MOST_CAUSES} more such" if len(causes) > _MOST_CAUSES else ""
-    return (
-        f"Separation: {'; '.join(causes[:_MOST_CAUSES])}{more}. The true estimates are infinite: "
-        "those shown, and their standard errors, only mark where the fit stopped."
-    )
+    # A coefficient that the data determines has stopped moving.
+    moves = np.abs(fit.estimates.next_step) * _column_sizes(fit)
+    infinite = list(compress(fit.coefficient_names, moves.ravel() > _STILL_MOVING))
+    others = moves.size - len(infinite) if infinite and empty_cells else 0
+    return f"Separation: {'; '.join(causes[:_MOST_CAUSES])}{more}. {consequence(infinite, others)}"
+
+
+def _column_sizes(fit: Multinom) -> Floats:
+    blocks = fit.choices.matrix.blocks(written_out=True)
+    return np.asarray(np.max([np.abs(block.to_array()).max(axis=0) for block in blocks], axis=0))
 
 
 def _ruled_out(fit: Multinom) -> tuple[Floats, Floats]:
@@ -46,6 +56,8 @@ def _ruled_out(fit: Multinom) -> tuple[Floats, Floats]:
         return tally
 
     tally = sum_over(choices.blocks, of_block)
+    # Near the boundary a row's own class can lose ground too, which tells nothing apart.
+    np.fill_diagonal(tally, 0)
     return tally[:, :-1], tally[:, -1]
 
 

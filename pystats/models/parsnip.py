@@ -7,10 +7,12 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from pystats.base.arguments import public
 from pystats.base.arrays import Floats, Ints
 from pystats.base.factors import level_label
 from pystats.base.frames import as_frame
 from pystats.base.hints import choice, listing
+from pystats.base.missing import floats_of, keeping_missing
 from pystats.base.printout import Printout
 from pystats.engines.native import ENGINES
 from pystats.errors import ArgumentError, DataError
@@ -41,7 +43,7 @@ class ModelSpec(Printout):
     engine: str
 
     def __post_init__(self) -> None:
-        choice("engine", self.engine, (*ENGINES, *_MODELS[self.name][1]))
+        object.__setattr__(self, "engine", choice("engine", self.engine, (*ENGINES, *_MODELS[self.name][1])))
 
     @property
     def mode(self) -> str:
@@ -114,6 +116,12 @@ class ModelFit(Printout):
     outcome: pd.CategoricalDtype | None
     """The outcome's levels, unused ones too; None for a regression."""
 
+    def holding(self, model: Fit | Multinom) -> "ModelFit":
+        """The same specification round a refitted model."""
+        outcome = self.spec.outcome(model.request.formula, model.data)
+        return ModelFit(self.spec, model, dtype_of(outcome) if isinstance(outcome, Factor) else None)
+
+    @public
     def predict(
         self,
         new_data: Any = None,
@@ -146,9 +154,9 @@ class ModelFit(Printout):
         """`.pred_class`, then each level's probability."""
         assert self.outcome is not None
         if isinstance(self.fit, Multinom):
-            modelled = self.fit.predict(data, type="probs").to_numpy()
+            modelled = floats_of(self.fit.predict(data, type="probs"))
         else:
-            modelled = both_classes(self.fit.predict(data, type="response").to_numpy())
+            modelled = both_classes(floats_of(self.fit.predict(data, type="response")))
         levels = list(self.outcome.categories)
         places = [levels.index(each) for each in self.fit.classes or []]
         return class_columns(spread_over(modelled, places, len(levels)), self.spec, self.outcome, data.index)
@@ -160,10 +168,10 @@ class ModelFit(Printout):
         assert isinstance(model, Fit)
         if model.is_lm:
             kind = "confidence" if type == "conf_int" else "prediction"
-            found = model.predict(data, se_fit=True, interval=kind, level=level)
+            found = model.predict(data, se_fit=True, interval=kind, level=level).astype(float)
             low, high = found["lwr"].to_numpy(), found["upr"].to_numpy()
         else:
-            found = model.predict(data, se_fit=True, level=level)
+            found = model.predict(data, se_fit=True, level=level).astype(float)
             # parsnip takes its quantile from t, even for a binomial model.
             half = stdtrit(model.df_residual, (1 + level) / 2) * found["se_fit"].to_numpy()
             inverse = model.family.link_function.inverse
@@ -179,7 +187,8 @@ class ModelFit(Printout):
             }
         if std_error:
             columns[".std_error"] = found["se_fit"].to_numpy()
-        return pd.DataFrame(columns, index=data.index)
+        bounds: pd.DataFrame = keeping_missing(pd.DataFrame(columns, index=data.index))
+        return bounds
 
     def summary(self) -> Any:
         """The summary of the model inside."""
@@ -222,7 +231,7 @@ def class_columns(
     names = [f".pred_{level_label(level)}" for level in outcome.categories]
     if ".pred_class" in names:
         raise DataError("The outcome has a level 'class', so two columns would be .pred_class. Rename it.")
-    columns = pd.DataFrame(probabilities, index=index, columns=names, copy=False)
+    columns: pd.DataFrame = keeping_missing(pd.DataFrame(probabilities, index, pd.Index(names), copy=False))
     classes: Any = pd.Categorical.from_codes(likeliest(probabilities, spec), dtype=outcome)
     columns.insert(0, ".pred_class", classes)
     return columns
@@ -241,16 +250,19 @@ def likeliest(probabilities: Floats, spec: ModelSpec) -> Ints:
     return np.where(np.isnan(probabilities[:, 0]), -1, codes)
 
 
+@public
 def logistic_reg(engine: str = "auto", *, mode: str = "classification") -> ModelSpec:
     """parsnip's logistic regression. `engine` is one of `glm`'s, or parsnip's name "glm"."""
     return ModelSpec("logistic_reg", engine).set_mode(mode)
 
 
+@public
 def linear_reg(engine: str = "auto", *, mode: str = "regression") -> ModelSpec:
     """parsnip's linear regression. `engine` is one of `lm`'s, or parsnip's names "lm" and "glm"."""
     return ModelSpec("linear_reg", engine).set_mode(mode)
 
 
+@public
 def multinom_reg(engine: str = "auto", *, mode: str = "classification") -> ModelSpec:
     """parsnip's multinomial regression. `engine` is one of `multinom`'s, or parsnip's name "nnet"."""
     return ModelSpec("multinom_reg", engine).set_mode(mode)

@@ -1,6 +1,6 @@
 """Fitting and predicting on a Dask frame, with the same code as in memory run on each partition."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
 from typing import Any
@@ -8,8 +8,9 @@ from typing import Any
 import dask
 import numpy as np
 import pandas as pd
-from dask.dataframe.dispatch import concat
 
+from pystats.base.frames import with_dates
+from pystats.base.levels import common_levels
 from pystats.engines.fast import fisher_scoring
 from pystats.engines.partitions import Partitions
 from pystats.engines.problem import Problem
@@ -17,9 +18,10 @@ from pystats.engines.request import Request
 from pystats.errors import ArgumentError, DataError
 from pystats.families import Family
 from pystats.formula.design import Design
-from pystats.formula.frame import ModelFrame, RowOptions, complete_rows
+from pystats.formula.doubtful_text import is_date
+from pystats.formula.frame import CompleteRows, ModelFrame, RowOptions, complete_rows
 from pystats.formula.learn import learn_design
-from pystats.formula.syntax import names_in
+from pystats.formula.syntax import Name, names_in
 from pystats.formula.terms import MAX_COLUMNS, Terms, terms_of
 from pystats.formula.values import Factor
 from pystats.models.fit import Fit
@@ -45,21 +47,22 @@ def fit_partitions(request: Request) -> Fit:
         if not isinstance(getattr(options, name), str | None):
             raise ArgumentError(f"With a Dask frame, {name} must be a column's name or an R expression.")
     terms = terms_of(request.formula, request.data.columns)
-    parts = _needed_columns(request, terms).to_delayed()
+    needed = _needed_columns(request, terms)
+    parts = needed.to_delayed()
     survey = dask.delayed(partial(_survey, terms=terms, options=options), traverse=False)
     surveys = dask.compute(*map(survey, parts))
     rows = sum(each.rows for each in surveys)
     if not rows:
         raise DataError("No row of the Dask frame is complete and inside the subset.")
 
-    # Dask's own concat merges the partitions' categories as compute() would.
-    witnesses = concat([each.witnesses for each in surveys], ignore_index=True)
-    sample = complete_rows(terms, witnesses, options)
-    design, values = learn_design(terms, sample.values, (), rows, sample.units)
+    categories = _categories(surveys, needed)
+    witnesses = pd.concat([_with_categories(each.witnesses, categories) for each in surveys if each.rows])
+    sample = complete_rows(terms, witnesses.reset_index(drop=True), options)
+    design, values = learn_design(terms, sample.values, sample.learned, rows)
+    _refuse_dates_as_text(design, sample)
     frame = ModelFrame(design, replace(sample, values=values), witnesses.index)
     check_classes(frame)
     design = _forget_unused_levels(design)
-    categories = {name: witnesses[name].cat.categories for name in witnesses.select_dtypes("category")}
     pose = partial(_pose, design=design, options=options, family=request.family, categories=categories)
     table = Partitions(parts, pose, request.family, (rows, len(design.names)))
 
@@ -79,6 +82,43 @@ def _needed_columns(request: Request, terms: Terms) -> Any:
     if names - {*map(str, columns), *request.options.env, "T", "F", "pi"}:
         return request.data  # The error for an unknown name offers the nearest of all the columns.
     return request.data[[label for label in columns if str(label) in names]]
+
+
+def _categories(surveys: Sequence[_Survey], data: Any) -> dict[Any, pd.CategoricalDtype]:
+    """Where Dask does not know a column's categories, the order in which they turn up must not matter."""
+    found = {}
+    for name, dtype in data.dtypes.items():
+        if isinstance(dtype, pd.CategoricalDtype) and not data[name].cat.known:
+            parts = [each.witnesses[name].astype("category").cat for each in surveys if each.rows]
+            levels = common_levels([part.categories for part in parts])
+            found[name] = pd.CategoricalDtype(levels, any(part.ordered for part in parts))
+        elif isinstance(dtype, pd.CategoricalDtype):
+            found[name] = dtype
+    return found
+
+
+def _with_categories(part: pd.DataFrame, categories: Mapping[Any, pd.CategoricalDtype]) -> pd.DataFrame:
+    part = part.copy(deep=False)
+    for name, dtype in categories.items():
+        part[name] = part[name].astype("category").cat.set_categories(dtype.categories, ordered=dtype.ordered)
+    return part
+
+
+def _refuse_dates_as_text(design: Design, sample: CompleteRows) -> None:
+    """Dask turns dates into text unasked, and in memory the same column would count days."""
+    for place in design.terms.used:
+        value, label = sample.values[place], design.terms.variable_labels[place]
+        is_column = isinstance(design.terms.variables[place], Name)
+        if (
+            is_column
+            and isinstance(value, Factor)
+            and value.kind == "text"
+            and all(map(is_date, value.seen()))
+        ):
+            raise DataError(
+                f"{label} holds dates as text, as Dask stores them. "
+                f"Write as.Date({label}) to count days, or factor({label}) for a class for each date."
+            )
 
 
 def _survey(part: pd.DataFrame, terms: Terms, options: RowOptions) -> _Survey:
@@ -110,13 +150,11 @@ def _pose(
     design: Design,
     options: RowOptions,
     family: Family,
-    categories: Mapping[Any, pd.Index],
+    categories: Mapping[Any, pd.CategoricalDtype],
 ) -> Problem | None:
     if part.empty:
         return None
-    part = part.copy(deep=False)
-    for name, known in categories.items():
-        part[name] = part[name].astype("category").cat.set_categories(known)
+    part = _with_categories(part, categories)
     rows = complete_rows(design.terms, part, options, partial=True)
     if not len(rows):
         return None
@@ -136,7 +174,7 @@ def predict_partitions(fit: Fit, newdata: Any, predict: Callable[..., Any], colu
     request = replace(fit.request, data=None)
     light = replace(fit, request=request, training_frame=None, table=None, r_model=None)
     light.knowing(**({"dispersion": fit.dispersion, "df_residual": fit.df_residual} if columns else {}))
-    data = fit.request.data if newdata is None else newdata
+    data = fit.request.data if newdata is None else with_dates(newdata)
     meta = pd.Series(index=data._meta.index, dtype=float)
     work = partial(_predict, fit=light, predict=predict, training=newdata is None)
     return data.map_partitions(work, meta=pd.DataFrame(dict.fromkeys(columns, meta)) if columns else meta)

@@ -2,9 +2,11 @@
 
 from typing import Any
 
+from pystats.base.arguments import public
 from pystats.models.model import as_model
 
 
+@public
 def predict(
     fit: Any,
     newdata: Any = None,

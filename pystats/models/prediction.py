@@ -6,10 +6,10 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 import pandas as pd
 
-from pystats.base.arrays import Floats
+from pystats.base.arrays import Bools, Floats
 from pystats.base.frames import as_frame, is_dask
 from pystats.base.hints import check_level, choice
-from pystats.base.provenance import mark_classes, mark_link_scale
+from pystats.base.provenance import Memory, remember
 from pystats.engines.threads import join_over
 from pystats.errors import ArgumentError, warn
 from pystats.formula.matrix import ModelMatrix
@@ -30,7 +30,8 @@ def predict_glm(
 ) -> Any:
     allowed = ("response",) if fit.is_lm else ("link", "response")
     scale = choice("type", allowed[0] if type is None else type, allowed)
-    if choice("interval", interval, ("none", "confidence", "prediction")) != "none" and not fit.is_lm:
+    interval = choice("interval", interval, ("none", "confidence", "prediction"))
+    if interval != "none" and not fit.is_lm:
         raise ArgumentError("R gives intervals only for lm. For a glm, use se_fit=True on the link scale.")
     check_level(level)
     with_errors = se_fit or interval != "none"
@@ -52,16 +53,11 @@ def predict_glm(
 
     values = np.column_stack(list(columns.values())) if with_errors else columns["fit"]
     labels: dict[str, Any] = {"columns": list(columns)} if with_errors else {}
-    if newdata is None:
-        result = fit.by_row(values, **labels)
-    else:
-        result = (pd.DataFrame if with_errors else pd.Series)(
-            values, index=newdata.index, copy=False, **labels
-        )
+    result = (
+        fit.by_row(values, **labels) if newdata is None else fit.by_new_row(values, newdata.index, **labels)
+    )
     if not with_errors:
-        mark_classes(result, fit.classes)
-        if scale == "link" and fit.family.link != "identity":
-            mark_link_scale(result)
+        remember(result, Memory(fit.classes, is_link=scale == "link" and fit.family.link != "identity"))
     return result
 
 
@@ -71,13 +67,13 @@ def _predict_new(
     if fit.r_model is not None and len(newdata):
         from pystats.engines.r import predict_in_r
 
-        return predict_in_r(fit.r_model, fit.request, newdata, scale, fit.dispersion if with_errors else None)
-    matrix, solution = rows.matrix, fit.solution
-    beta = solution.beta
-    if solution.rank < matrix.width:
-        _warn_if_not_estimable(fit, matrix)
+        dispersion = fit.dispersion if with_errors else None
+        return predict_in_r(fit.r_model, fit.request, fit.design, newdata, scale, dispersion)
+    matrix, beta = rows.matrix, fit.solution.beta
+    if fit.rank < matrix.width:
+        warn_if_not_estimable(fit, matrix)
         # As in R, a value missing only in an aliased column does not matter.
-        matrix, beta = matrix.select(solution.estimable), beta[solution.estimable]
+        matrix, beta = matrix.select(fit.solution.estimable), beta[fit.solution.estimable]
     eta = join_over(matrix.blocks(), lambda block: block.times(beta))
     errors = _errors(fit, rows.matrix) if with_errors else None
     if rows.offset is not None:
@@ -115,7 +111,7 @@ def _on_scale(fit: "Fit", eta: Floats, errors: Floats | None, scale: str) -> dic
     return {"fit": eta} if errors is None else {"fit": eta, "se_fit": errors}
 
 
-def count_doubtful(null_space: Floats, matrix: ModelMatrix) -> int:
+def doubtful_rows(null_space: Floats, matrix: ModelMatrix) -> Bools:
     """The rows that lack the dependence among the training columns, and so have no one prediction."""
     basis = np.linalg.qr(null_space).Q
 
@@ -123,13 +119,13 @@ def count_doubtful(null_space: Floats, matrix: ModelMatrix) -> int:
         x = block.to_array()
         return np.linalg.norm(x @ basis, axis=1) > 1e-6 * np.linalg.norm(x, axis=1)
 
-    return int(join_over(matrix.blocks(written_out=True), doubtful).sum())
+    return np.asarray(join_over(matrix.blocks(written_out=True), doubtful))
 
 
-def _warn_if_not_estimable(fit: "Fit", matrix: ModelMatrix) -> None:
+def warn_if_not_estimable(fit: "Fit", matrix: ModelMatrix) -> None:
     if (null_space := fit.solution.null_space) is None:
         warn("Predicting from a rank-deficient fit: rows unlike the training rows may be misleading.")
-    elif count := count_doubtful(null_space, matrix):
+    elif count := int(doubtful_rows(null_space, matrix).sum()):
         warn(
             f"Predicting from a rank-deficient fit: {count:,} new rows do not share the dependence among the "
             "training columns, so their predictions depend on which column was dropped."

@@ -80,18 +80,18 @@ def check_classes(frame: ModelFrame) -> None:
         return
     levels = response.levels
     if len(levels) == 1:
-        warn(
-            f"The response {label} is {levels[0]!r} in every row used. As in R, that counts as no events at all."
+        raise DataError(
+            f"The response {label} is {levels[0]!r} in every row used, and a binomial model needs both classes. "
+            "Check the subset, the split and the rows left out for a missing value."
         )
-    elif response.kind == "text":
+    if response.kind == "text":
         raise DataError(
             f"The response {label} has {len(levels):,} values: {listing(levels)}. A binomial model needs two. "
             f'Mend any misspelling, compare with one as in I({label} == "{levels[-1]}"), or use multinom.'
         )
-    else:
-        warn(
-            f"The response {label} has {len(levels)} levels. As in R, {levels[0]!r} is set against all the rest."
-        )
+    warn(
+        f"The response {label} has {len(levels)} levels. As in R, {levels[0]!r} is set against all the rest."
+    )
 
 
 def classes_of_response(frame: ModelFrame, family: Family) -> list[Any] | None:

@@ -4,17 +4,20 @@ Data is separated when some direction in the coefficients moves fitted values on
 limits, so that the likelihood rises for ever. We warn by name only after finding such a direction.
 """
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import partial
+from itertools import compress
 
 import numpy as np
 
 from pystats.base.arrays import Bools, Floats, Ints
 from pystats.base.hints import listing
-from pystats.engines.fast import newton_step
-from pystats.engines.problem import Problem
+from pystats.engines.fast import fisher_scoring, newton_step
+from pystats.engines.problem import LEAST_SQUARES, Problem
 from pystats.errors import FitError, SeparationWarning, warn
-from pystats.families import Family
+from pystats.families import Family, gaussian
+from pystats.formula.matrix import ModelMatrix
 from pystats.formula.values import level_codes
 from pystats.models.fit import Fit
 
@@ -23,15 +26,25 @@ _UNBOUNDED_LINKS = ("logit", "probit", "cauchit", "cloglog")
 _STILL_MOVING = 0.01
 _MOST_CELLS = 20_000_000
 _MOST_TERMS_TO_NARROW = 30
-_CONSEQUENCE = (
-    "The true estimates are infinite: those shown, and their errors, only mark where the fit stopped."
-)
 
 
 @dataclass(frozen=True)
 class Separation:
     established: bool
     message: str
+    infinite: tuple[str, ...] = ()
+    """The coefficients that have no finite estimate."""
+
+
+def consequence(infinite: Sequence[str], others: int) -> str:
+    if not others:
+        return (
+            "The true estimates are infinite: those shown, and their errors, only mark where the fit stopped."
+        )
+    return (
+        f"There is no finite estimate for {listing(infinite)}: the figures shown there only mark where the fit "
+        "stopped. The other coefficients are sound."
+    )
 
 
 def limit_reached(family: Family) -> str:
@@ -51,34 +64,67 @@ def find_separation(fit: Fit) -> Separation | None:
     counts = family.distribution.variance_name in ("mu", "mu(1-mu)")
     possible = counts and family.link in (*_UNBOUNDED_LINKS, "log") and solution.rank
     if possible and (solution.reaches_limit or not solution.settled):
-        moving = _still_moving(fit)
+        move = _next_move(fit)
         in_memory = fit.training_frame is not None
-        if in_memory and (moving or solution.reaches_limit) and (cause := _cause(fit)):
-            return Separation(True, f"{r_warning}Separation: {cause}. {_CONSEQUENCE}")
-        if moving and solution.converged and not (in_memory and _fits_linear_programme(fit)):
-            growing = f"The estimates of {listing(moving)} were still growing when the fit stopped"
+        if in_memory and (move is not None or solution.reaches_limit) and (cause := _cause(fit)):
+            infinite = _undetermined(fit, move)
+            message = f"{r_warning}Separation: {cause}. {consequence(infinite, fit.rank - len(infinite))}"
+            return Separation(True, message, infinite)
+        if move is not None and solution.converged and not (in_memory and _fits_linear_programme(fit)):
+            growing = (
+                f"The estimates of {listing(_growing(fit, move))} were still growing when the fit stopped"
+            )
             return Separation(False, f"{r_warning}{growing}, which may mean separation.")
     return Separation(False, r_warning.strip()) if r_warning else None
 
 
-def _rows_moved(block: Problem, move: Floats) -> int:
-    return int(
-        np.count_nonzero((np.abs(block.matrix.times(move)) > _STILL_MOVING) & (block.prior_weights > 0))
-    )
+def _moved(block: Problem, move: Floats) -> Bools:
+    return (np.abs(block.matrix.times(move)) > _STILL_MOVING) & (block.prior_weights > 0)
 
 
-def _still_moving(fit: Fit) -> list[str]:
-    """The coefficients that one more iteration would move most, if it would move any row."""
+def _count_moved(block: Problem, move: Floats) -> int:
+    return int(np.count_nonzero(_moved(block, move)))
+
+
+def _next_move(fit: Fit) -> Floats | None:
+    """What one more iteration would add to the coefficients, if that would move any row."""
     assert fit.table is not None
     beta = fit.solution.beta
     try:
         move = newton_step(fit.table, beta, fit.request.control).beta - beta
     except FitError:
-        return []
-    if not fit.table.total(partial(_rows_moved, move=move)):
-        return []
+        return None
+    return move if fit.table.total(partial(_count_moved, move=move)) else None
+
+
+def _growing(fit: Fit, move: Floats) -> list[str]:
+    beta = fit.solution.beta
     share = np.abs(np.divide(move, beta, out=np.zeros(len(beta)), where=beta != 0))
-    return [name for name, size in zip(fit.design.names, share, strict=True) if size >= 0.1 * share.max()]
+    return list(compress(fit.design.names, share >= 0.1 * share.max()))
+
+
+def _undetermined(fit: Fit, move: Floats | None) -> tuple[str, ...]:
+    """The coefficients that the rows which have settled do not determine."""
+    estimable, problem = fit.solution.estimable, fit.problem
+    names = tuple(compress(fit.design.names, estimable))
+    if move is None or not (settled := ~_moved(problem, move) & (problem.prior_weights > 0)).any():
+        return names
+    matrix = problem.matrix.select(estimable)
+    columns = fisher_scoring(
+        Problem(matrix, np.zeros(matrix.rows), gaussian(), settled.astype(float)), LEAST_SQUARES
+    )
+    if columns.null_space is None:
+        return names
+    # On the scale of each column, a coefficient that the free directions leave alone shows only rounding.
+    lengths = np.sqrt(problem.total(lambda block: _squares(block.matrix.select(estimable))))
+    shares = np.abs(columns.null_space) * lengths[:, None]
+    return tuple(compress(names, (shares > 1e-7 * shares.max(axis=0)).any(axis=1)))
+
+
+def _squares(matrix: ModelMatrix) -> Floats:
+    return np.asarray(
+        sum(np.square(block.to_array()).sum(axis=0) for block in matrix.blocks(written_out=True))
+    )
 
 
 def _fits_linear_programme(fit: Fit) -> bool:

@@ -2,10 +2,12 @@
 
 from typing import Any
 
+from pystats.base.arguments import public
 from pystats.errors import ArgumentError
 from pystats.formula.terms import update_formula
 from pystats.models.glm import glm, lm
 from pystats.models.model import Model, as_model
+from pystats.models.parsnip import ModelFit
 
 
 def fitting_arguments(model: Model) -> dict[str, Any]:
@@ -16,11 +18,12 @@ def fitting_arguments(model: Model) -> dict[str, Any]:
     arguments |= {"formula": request.formula, "data": request.data, "engine": request.engine}
     if request.function != "multinom":
         arguments["offset"] = options.offset
+    if request.function != "lm":
+        arguments["maxit"] = control.maxit
     if request.function == "glm":
         arguments |= {
             "family": request.family,
             "start": control.start,
-            "maxit": control.maxit,
             "epsilon": control.epsilon,
         }
     return arguments
@@ -34,6 +37,7 @@ def fitter(function: str) -> Any:
     return glm if function == "glm" else lm
 
 
+@public
 def update(fit: Any, formula: str | None = None, **changes: Any) -> Any:
     """Fit again with other arguments. In `formula`, a dot stands for that side of the old one: ". ~ . - x"."""
     model = as_model(fit)
@@ -45,4 +49,4 @@ def update(fit: Any, formula: str | None = None, **changes: Any) -> Any:
     refit = fitter(model.request.function)(**arguments)
     if "data" not in changes:
         object.__setattr__(refit.request, "data_name", model.request.data_name)
-    return refit
+    return fit.holding(refit) if isinstance(fit, ModelFit) else refit

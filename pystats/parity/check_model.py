@@ -11,11 +11,11 @@ from typing import Any
 import numpy as np
 
 import rbridge
-from pystats.engines.r import fit_in_r, r_request, run_referee
-from pystats.engines.request import Request
+from pystats.engines.r import TIGHT_MULTINOM, fit_in_r, run_referee
 from pystats.errors import FitError, PystatsError
 from pystats.formula.parser import parse_expression
 from pystats.formula.syntax import label_of
+from pystats.models.model import Model
 from pystats.parity.check_recipe import Recipe, recipe_of
 from pystats.parity.compare import TOLERANCES
 from pystats.parity.judge import judge
@@ -63,10 +63,10 @@ def check_record(function: str, path: Path, engine: str) -> tuple[Verdict, Repro
             if "reason" in record:
                 raise FitError(record["reason"])
             recipe, fit = _refit(recipe_of(function, record), engine)
-            theirs = _their_side(record, recipe, fit.request, path)
+            theirs = _their_side(record, recipe, path)
             sides = [_in_r_spelling(native_side(fit), dict(record["respelled"] or {})), theirs]
             comparison = judge(
-                sides, {fit.engine: fit}, TOLERANCES[function], measure_noise=lambda: _noise(fit.request)
+                sides, {fit.engine: fit}, TOLERANCES[function], measure_noise=lambda: _noise(fit)
             )
     # A ValueError is pandas refusing what R allows, such as two levels that are spelled alike.
     except (PystatsError, rbridge.BridgeError, ValueError) as error:
@@ -91,15 +91,15 @@ def _title(function: str, record: Mapping[str, Any]) -> str:
 def _refit(recipe: Recipe, engine: str) -> tuple[Recipe, Any]:
     if recipe.repeats is not None:
         simpler = recipe.resampled()
-        if not (fit := simpler.fit(engine)).frame.rows.whole_column:
+        if not (fit := simpler.fit(engine)).design.learned.whole_column:
             return simpler, fit
     return recipe, recipe.fit(engine)
 
 
-def _their_side(record: Mapping[str, Any], recipe: Recipe, request: Request, path: Path) -> Side:
+def _their_side(record: Mapping[str, Any], recipe: Recipe, path: Path) -> Side:
     """The numbers that the script got, with its rows in the table's order."""
     if recipe.function == "multinom":
-        found = run_referee(_TIGHT_REFIT, path=str(path), settings=r_request(request)["settings"])
+        found = run_referee(_TIGHT_REFIT, path=str(path), settings=TIGHT_MULTINOM)
     else:
         found = record["found"]
     used = np.asarray(record["used"], dtype=np.intp)
@@ -127,9 +127,12 @@ def _in_r_spelling(side: Side, respelled: Mapping[str, str]) -> Side:
     )
 
 
-def _noise(request: Request) -> float:
+def _noise(fit: Model) -> float:
     """Measured among fresh fits, so that a real difference from the script's model is never called noise."""
+    request, design = fit.request, fit.design
     try:
-        return r_noise(request, r_side(fit_in_r(request), request.function, len(request.data)))
+        return r_noise(
+            request, design, r_side(fit_in_r(request, design), request.function, len(request.data))
+        )
     except FitError:
         return 0.0

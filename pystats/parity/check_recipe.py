@@ -73,13 +73,7 @@ def repeat_rows(fit: Any, rows: Any) -> Fit:
     used = np.arange(len(old)) if old.kept is None else old.kept
     kept = wanted[np.isin(wanted, used)]
     places = np.searchsorted(used, kept)
-    new = replace(
-        old,
-        values=tuple(value.take(places) for value in old.values),
-        weights=None if old.weights is None else old.weights[places],
-        offset=None if old.offset is None else old.offset[places],
-        kept=kept,
-    )
+    new = old.take(places)
     return fit_frame(fit.request, ModelFrame(fit.design, new, fit.frame.data_index))
 
 
@@ -129,13 +123,13 @@ def _column(name: str, found: Mapping[str, Any], notes: list[str]) -> Any:
     factor = pd.Categorical.from_codes(codes, pd.Index(levels), ordered=kind == "ordered")
     if kind != "text":
         return factor
-    if sort_text(levels) == levels:
-        return np.asarray(factor, dtype=object)
-    notes.append(
-        f"The script's locale sorts {name} as {listing(levels, 4)}. pystats would sort it otherwise, "
-        "so it was given that order as a factor."
-    )
-    return factor
+    if sort_text(levels) != levels:
+        notes.append(
+            f"The script's locale sorts {name} as {listing(levels, 4)}. pystats would sort it otherwise, "
+            "so it was given that order as a factor."
+        )
+        return factor
+    return np.asarray(factor, dtype=object)
 
 
 def _constant(found: Mapping[str, Any]) -> Any:

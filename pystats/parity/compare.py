@@ -8,11 +8,14 @@ from typing import Any
 
 import pandas as pd
 
+from pystats.base.arguments import public
 from pystats.base.frames import as_frame, is_dask
 from pystats.base.hints import choice
+from pystats.base.missing import floats_of
 from pystats.engines.native import ENGINES
 from pystats.engines.r import fit_in_r, predict_in_r
 from pystats.errors import ArgumentError, FitError
+from pystats.formula.syntax import deparse
 from pystats.models.fit import Fit
 from pystats.models.fitting import fit_from_r
 from pystats.models.model import Model, as_model
@@ -25,6 +28,7 @@ from pystats.parity.side import Side, by_class, native_side, r_side
 TOLERANCES = {"glm": 1e-7, "lm": 1e-7, "multinom": 1e-5}
 
 
+@public
 def compare(
     formula: Any,
     data: Any = None,
@@ -69,9 +73,21 @@ def compare(
     noise = None
     if "r" in wanted:
         sides.append(_referee(first, newdata, fits))
-        noise = partial(r_noise, first.request, sides[-1])
+        noise = partial(r_noise, first.request, first.design, sides[-1])
     limit = TOLERANCES[first.request.function] if tolerance is None else tolerance
-    return judge(sides, fits, limit, newdata, cutoff, noise)
+    comparison = judge(sides, fits, limit, newdata, cutoff, noise)
+    if "r" in wanted:
+        comparison.notes.extend(_corrections(first, predicts=newdata is not None))
+    return comparison
+
+
+def _corrections(fit: Model, predicts: bool) -> list[str]:
+    """Where R agrees only because it was told what was meant."""
+    return [
+        f"R was given {deparse(node)} as {deparse(repeat.node)[:200]}. As written, R may compute other values."
+        for node, repeat in fit.design.learned.repeats.items()
+        if repeat.corrected or (predicts and repeat.forgotten)
+    ]
 
 
 def _engines(engines: Sequence[str] | None) -> list[str]:
@@ -111,13 +127,13 @@ def _predicting(side: Side, fit: Model, newdata: pd.DataFrame | None) -> Side:
     if newdata is None:
         return side
     scale = "response" if isinstance(fit, Fit) else "probs"
-    return replace(side, predictions=fit.predict(newdata, type=scale).to_numpy())
+    return replace(side, predictions=floats_of(fit.predict(newdata, type=scale)))
 
 
 def _referee(ours: Model, newdata: pd.DataFrame | None, fits: dict[str, Model]) -> Side:
     """R's side, which also adds R's fit to `fits` where it used our rows and columns."""
     request = replace(ours.request, engine="r")
-    found = fit_in_r(request)
+    found = fit_in_r(request, ours.design)
     side = r_side(found, request.function, len(request.data))
     with suppress(FitError):
         fits["r"] = (
@@ -127,7 +143,7 @@ def _referee(ours: Model, newdata: pd.DataFrame | None, fits: dict[str, Model]) 
         )
     if newdata is None:
         return side
-    predicted = predict_in_r(found["model"], request, newdata, "response")["fit"]
+    predicted = predict_in_r(found["model"], request, ours.design, newdata, "response")["fit"]
     if request.function == "multinom":
         predicted = by_class(predicted.reshape((len(newdata), -1), order="F"))
     return replace(side, predictions=predicted)

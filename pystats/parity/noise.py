@@ -7,21 +7,23 @@ import numpy as np
 import pandas as pd
 
 from pystats.base.arrays import Ints
+from pystats.base.positions import Positions, is_positions
 from pystats.engines.r import fit_in_r
 from pystats.engines.request import Request
 from pystats.errors import FitError
+from pystats.formula.design import Design
 from pystats.parity.differences import fit_differences
 from pystats.parity.side import Side, r_side
 
 
-def r_noise(request: Request, referee: Side) -> float:
+def r_noise(request: Request, design: Design, referee: Side) -> float:
     """The largest change in R's own numbers when it fits the same rows in other orders."""
     rows = len(request.data)
     shuffler = np.random.default_rng(0)
     largest = 0.0
     for order in (np.arange(rows)[::-1], shuffler.permutation(rows), shuffler.permutation(rows)):
         try:
-            again = r_side(fit_in_r(_reordered(request, order)), request.function, rows)
+            again = r_side(fit_in_r(_reordered(request, order), design), request.function, rows)
         except FitError:
             return np.inf
         if list(again.names) == list(referee.names):
@@ -36,7 +38,10 @@ def _reordered(request: Request, order: Ints) -> Request:
 
     old = request.options
     env = {name: moved(value) for name, value in old.env.items()}
-    options = replace(
-        old, weights=moved(old.weights), subset=moved(old.subset), offset=moved(old.offset), env=env
+    subset = (
+        np.sort(np.argsort(order)[old.subset]).view(Positions)
+        if is_positions(old.subset)
+        else moved(old.subset)
     )
+    options = replace(old, weights=moved(old.weights), subset=subset, offset=moved(old.offset), env=env)
     return replace(request, data=request.data.iloc[order].reset_index(drop=True), options=options)

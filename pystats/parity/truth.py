@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 
 from pystats.base.arrays import Floats
-from pystats.formula.evaluate import Evaluator
+from pystats.formula.newdata import response_on
 from pystats.formula.syntax import names_in
 from pystats.formula.values import Factor, Matrix, as_labelled, numbers
 from pystats.models.fit import Fit
@@ -32,7 +32,7 @@ def actual_classes(model: Model, newdata: pd.DataFrame | None) -> Floats | None:
     if newdata is not None:
         if not all(name in newdata.columns or name in model.request.options.env for name in names_in(node)):
             return None
-        response = Evaluator(newdata, model.request.options.env, what="new data").column(node)
+        response = response_on(model.design, newdata, model.request.options.env)
     if isinstance(response, Matrix):
         return None
     if known is not None:

@@ -8,19 +8,20 @@ import numpy as np
 import pandas as pd
 
 from pystats.base.arrays import Floats, Ints
-from pystats.base.factors import level_label, sort_levels
+from pystats.base.factors import level_label
 from pystats.base.frames import column_of
 from pystats.base.hints import listing
+from pystats.base.levels import sort_levels
+from pystats.base.missing import floats_of
 from pystats.errors import ArgumentError, DataError
-from pystats.formula.evaluate import Evaluator
+from pystats.formula.newdata import response_on
 from pystats.formula.syntax import Name
 from pystats.formula.values import Matrix, as_labelled
 from pystats.metrics.columns import Coded, encode, label_key
 from pystats.metrics.matching import mismatch
 from pystats.models.fit import Fit
 from pystats.models.model import Model
-from pystats.plots.grid_model import grid_model
-from pystats.plots.predictors import columns_read, discrete_columns, training_rows
+from pystats.plots.predictors import columns_read, discrete_columns, predict_grid, training_rows
 
 
 @dataclass(frozen=True, eq=False)
@@ -42,7 +43,6 @@ class Classifier:
     """Columns that must be there, but do not move a prediction."""
     merged: Mapping[str, int] = field(default_factory=dict)
     """Labels that count as another class."""
-    notes: list[str] = field(default_factory=list)
     discrete: frozenset[str] = frozenset()
 
     def actual(self, classes: list[Any]) -> Ints:
@@ -87,20 +87,16 @@ def from_model(model: Model, data: pd.DataFrame, response: str | None, cutoff: f
         merged = {label_key(label): 1 for label in classes[1:]}
         classes = [classes[0], f"not {level_label(classes[0])}"]
     _check_two_classes(classes, cutoff)
-    steady = grid_model(model, data)
 
     def score(grid: pd.DataFrame) -> Scores:
-        p = np.asarray(steady.predict(grid, type="response" if isinstance(model, Fit) else "probs"))
+        p = floats_of(predict_grid(model, grid, type="response" if isinstance(model, Fit) else "probs"))
         if len(classes) > 2:
             return Scores(classes, p.T)
         return Scores(classes, _against_cutoff(p.reshape(len(grid), -1)[:, -1], cutoff))
 
     predictors, idle = columns_read(model)
     typical_rows = data if model.training_frame is None else training_rows(model)
-    notes = [f"As in predict, {', '.join(steady.pinned)} comes from these rows"] if steady.pinned else []
-    return Classifier(
-        predictors, name, truth, score, typical_rows, idle, merged, notes, discrete_columns(model)
-    )
+    return Classifier(predictors, name, truth, score, typical_rows, idle, merged, discrete_columns(model))
 
 
 def _response_of(model: Model, data: pd.DataFrame) -> Coded:
@@ -108,7 +104,7 @@ def _response_of(model: Model, data: pd.DataFrame) -> Coded:
     if isinstance(node, Name):
         column = column_of(data, node.name)
     else:
-        value = Evaluator(data, model.request.options.env).column(node)
+        value = response_on(model.design, data, model.request.options.env)
         if isinstance(value, Matrix):
             raise DataError(
                 f"{label} holds counts, not one class a row. Name a column of classes with response=."

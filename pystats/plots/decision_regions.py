@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 import pandas as pd
 
+from pystats.base.arguments import public
 from pystats.base.arrays import Floats, Ints
 from pystats.base.factors import level_label
 from pystats.base.frames import column_of
@@ -52,6 +53,7 @@ _MOST_RESOLUTION = 2_000
 Limits = tuple[float, float]
 
 
+@public
 def plot_decision_regions(
     model: Any,
     data: Any,
@@ -100,7 +102,7 @@ def plot_decision_regions(
     points, shown = _draw_points(ax, across, up, actual, scores.classes)
     ax.set(xlim=(xs[0], xs[-1]), ylim=(ys[0], ys[-1]))
     complete = int(np.count_nonzero(actual >= 0))
-    notes = [*held_note(held), *classifier.notes, *canvas.thinning_note(shown, complete)]
+    notes = [*held_note(held), *canvas.thinning_note(shown, complete)]
     if complete < len(data):
         notes.append(f"{len(data) - complete:,} of {len(data):,} rows left out for a missing value")
     if title is None:

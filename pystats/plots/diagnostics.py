@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 import pandas as pd
 
+from pystats.base.arguments import public
 from pystats.base.arrays import Floats, Ints
 from pystats.base.hints import listing
 from pystats.base.progress import progress
@@ -27,6 +28,7 @@ _CELLS = 60
 _MOST_TICKS = 12
 
 
+@public
 def plot(
     fit: Any,
     which: int | Sequence[int] = (1, 2, 3, 5),

@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 import pandas as pd
 
+from pystats.base.arguments import public
 from pystats.base.arrays import Bools, Floats
 from pystats.base.factors import factor, level_label
 from pystats.base.frames import column_of
@@ -15,7 +16,6 @@ from pystats.errors import ArgumentError, DataError
 from pystats.formula.syntax import Name
 from pystats.models.fit import Fit, as_fit
 from pystats.plots import canvas
-from pystats.plots.grid_model import GridModel, grid_model
 from pystats.plots.predictors import (
     axis_values,
     check_continuous,
@@ -26,7 +26,7 @@ from pystats.plots.predictors import (
     held_note,
     held_values,
     is_number,
-    named_by_text,
+    predict_grid,
     training_rows,
     value_label,
 )
@@ -39,6 +39,7 @@ _STEPS = 400
 _MOST_CURVES = 8
 
 
+@public
 def plot_logistic(
     fit: Any,
     x: str | None = None,
@@ -74,9 +75,8 @@ def plot_logistic(
     steps = np.linspace(np.nanmin(across), np.nanmax(across), _STEPS)
     held = held_values(rows, [name for name in predictors if name not in (x, by)], at)
     still = held | held_values(rows, idle, None)
-    steady = grid_model(fit, named_by_text(fit.data))
     groups = _groups(rows, by)
-    curves = [_curve(fit, steady, grid_frame({x: steps}, still | own, rows), level) for own, _ in groups]
+    curves = [_curve(fit, grid_frame({x: steps}, still | own, rows), level) for own, _ in groups]
 
     ax = canvas.axes_for(ax, (6.4, 4.8))
     counted = np.flatnonzero((fit.problem.prior_weights * np.ones(len(rows)) > 0) & ~np.isnan(across))
@@ -133,9 +133,9 @@ def _groups(rows: pd.DataFrame, by: str | None) -> list[tuple[dict[str, Any], Bo
     return [({by: value}, levels.codes.to_numpy() == code) for code, value in enumerate(levels.categories)]
 
 
-def _curve(fit: Fit, steady: GridModel, grid: pd.DataFrame, level: float | None) -> list[Floats]:
+def _curve(fit: Fit, grid: pd.DataFrame, level: float | None) -> list[Floats]:
     """The probability, then the band's two edges."""
-    link = steady.predict(grid, type="link", se_fit=True)
+    link = predict_grid(fit, grid, type="link", se_fit=True).astype(float)
     eta, error = link["fit"].to_numpy(), link["se_fit"].to_numpy()
     z = None if level is None else NormalDist().inv_cdf((1 + level) / 2)
     lines = [eta] if z is None else [eta, eta - z * error, eta + z * error]

@@ -1,5 +1,6 @@
 """The columns that a model reads: those on a picture's axes, and typical values for the rest."""
 
+import warnings
 from collections.abc import Collection, Mapping, Sequence
 from typing import Any
 
@@ -139,3 +140,10 @@ def grid_frame(axes: Mapping[str, Floats], held: Mapping[str, Any], like: pd.Dat
         else:
             columns[name] = pd.Series(value, index=grid.index)
     return pd.DataFrame({**axes, **columns})
+
+
+def predict_grid(model: Model, grid: pd.DataFrame, **options: Any) -> Any:
+    with warnings.catch_warnings():
+        # These would speak of rows that the user never passed.
+        warnings.filterwarnings("ignore", "NaNs produced|Some values lie beyond|These predictions keep")
+        return model.predict(grid, **options)

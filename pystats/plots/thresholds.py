@@ -4,6 +4,7 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
+from pystats.base.arguments import public
 from pystats.base.factors import level_label
 from pystats.base.numbers import format_number
 from pystats.metrics.columns import as_column
@@ -18,6 +19,7 @@ if TYPE_CHECKING:
 _STEPS = 2_000
 
 
+@public
 def plot_thresholds(
     truth: Any, p: Any, positive: Any = None, *, cutoff: float | None = None, ax: "Axes | None" = None
 ) -> "Axes":

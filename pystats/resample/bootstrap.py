@@ -6,6 +6,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from pystats.base.arguments import public
 from pystats.base.progress import progress
 from pystats.errors import warn
 from pystats.resample.resamples import Resamples, numbered
@@ -18,6 +19,7 @@ from pystats.rng.stream import locked_stream
 _DRAWS_AT_ONCE = 1 << 18
 
 
+@public
 def bootstraps(
     data: Any, times: int = 25, strata: Hashable | None = None, breaks: int = 4, pool: float = 0.1
 ) -> Resamples:

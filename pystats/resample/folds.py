@@ -6,6 +6,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from pystats.base.arguments import public
 from pystats.base.arrays import Ints
 from pystats.errors import ArgumentError
 from pystats.resample.resamples import Resamples, numbered
@@ -24,6 +25,7 @@ def _deal(frame: pd.DataFrame, groups: list[Ints], v: int) -> list[Split]:
     return [Split(frame, (fold != held_out).nonzero()[0]) for held_out in range(int(fold.max()) + 1)]
 
 
+@public
 def vfold_cv(
     data: Any,
     v: int = 10,

@@ -8,6 +8,8 @@ import pandas as pd
 from pystats.base.arrays import Bools, Floats, Ints
 from pystats.base.collation import sort_text
 from pystats.base.factors import level_label
+from pystats.base.frames import as_series
+from pystats.base.summaries import quantiles
 from pystats.errors import ArgumentError
 
 
@@ -19,7 +21,7 @@ def as_labels(y: Any, argument: str = "y") -> "pd.Series[Any]":
         raise ArgumentError(
             f'{argument} must be one column of values, such as data["outcome"], not {type(y).__name__}.'
         )
-    return pd.Series(y)
+    return as_series(y, argument)
 
 
 def is_numeric(column: "pd.Series[Any]") -> bool:
@@ -51,13 +53,7 @@ def quantile_bins(values: Floats, probs: Floats, right: bool = True) -> tuple[In
     """Codes (-1 for NaN) for the bins between distinct quantiles, and their count. `right` is as in `cut`."""
     missing = np.isnan(values)
     ordered = np.sort(values)[: len(values) - np.count_nonzero(missing)]
-    # R's arithmetic, not np.quantile's: the last bit decides the side of a value that lies on an edge.
-    rank = 1 + (len(ordered) - 1) * probs
-    below, above = ordered[np.floor(rank).astype(int) - 1], ordered[np.ceil(rank).astype(int) - 1]
-    between = below != above
-    part = (rank % 1)[between]
-    below[between] = (1 - part) * below[between] + part * above[between]
-    edges = np.unique(below)
+    edges = np.unique(quantiles(ordered, probs))
     codes: Ints
     if len(edges) <= 16:
         codes = np.zeros(len(values), dtype=np.int8)

@@ -6,6 +6,7 @@ from typing import Any
 
 import numpy as np
 
+from pystats.base.arguments import public
 from pystats.base.arrays import Ints
 from pystats.errors import ArgumentError, DataError
 from pystats.resample.split import Split, frame_to_split
@@ -21,6 +22,7 @@ def _share_of(rows: Ints, prop: float) -> Ints:
     return rows.compress(chosen)
 
 
+@public
 def initial_split(
     data: Any, prop: float = 0.75, strata: Hashable | None = None, breaks: int = 4, pool: float = 0.1
 ) -> Split:

@@ -5,6 +5,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from pystats.base.arguments import public
 from pystats.base.arrays import Bools, Ints
 from pystats.errors import ArgumentError
 from pystats.resample.groups import as_labels, members
@@ -38,6 +39,7 @@ def _settle_count(mask: Bools, count: int) -> None:
         mask[sample((mask == (surplus > 0)).nonzero()[0], abs(surplus))] = surplus < 0
 
 
+@public
 def sample_split(y: Any, split_ratio: float = 2 / 3) -> "pd.Series[bool] | Bools":
     """caTools' `sample.split`: a mask that is True for the training rows, keeping each label's share.
 

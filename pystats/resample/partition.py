@@ -6,13 +6,16 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from pystats.base.arguments import public
 from pystats.base.arrays import Ints
 from pystats.base.factors import factor
 from pystats.base.hints import listing
+from pystats.base.positions import Positions
 from pystats.errors import ArgumentError, DataError, warn
 from pystats.resample.groups import as_labels, classes_by_text, is_numeric, members, quantile_bins
+from pystats.resample.resamples import numbered
 from pystats.rng import sample_positions
-from pystats.rng.arguments import number, whole_number
+from pystats.rng.arguments import exact_count, flag, number, whole_number
 from pystats.rng.stream import locked_stream
 
 
@@ -40,21 +43,33 @@ def _class_groups(y: "pd.Series[Any]") -> list[Ints]:
     return [*members(codes, count), (codes < 0).nonzero()[0]]
 
 
-def create_data_partition(y: Any, *, p: float = 0.5, groups: int | None = None) -> Ints:
+def _draw(groups: list[Ints], size: int, p: float) -> Positions:
+    chosen = np.zeros(size, dtype=bool)
+    for rows in groups:
+        chosen[rows if len(rows) == 1 else rows[sample_positions(len(rows), math.ceil(len(rows) * p))]] = True
+    return chosen.nonzero()[0].view(Positions)
+
+
+@public
+def create_data_partition(
+    y: Any, *, times: int = 1, p: float = 0.5, list: bool | None = None, groups: int | None = None
+) -> Any:
     """caret's `createDataPartition`: the sorted 0-based positions of a share `p` of each class, rounded up.
 
     A numeric `y` is first cut at `groups` (by default 5) evenly spaced quantiles, counting both extremes.
+    With `list=True`, or by default for several `times`, the result is a dict with the keys Resample1, ...
+    With `list=False`, several `times` give an array with a column for each.
     """
-    labels = as_labels(y).infer_objects()
+    labels, times = as_labels(y).infer_objects(), exact_count("times", times, least=1)
+    as_dict = times > 1 if list is None else flag("list", list)
     if len(labels) < 2:
         raise DataError("y must have at least 2 data points.")
     if not 0 <= number("p", p) <= 1:
         raise ArgumentError(f"p must be a share between 0 and 1, such as 0.8, not {p}.")
     edges = min(5, len(labels)) if groups is None else max(whole_number("groups", groups), 2)
-    chosen = np.zeros(len(labels), dtype=bool)
+    strata = _numeric_groups(labels, edges) if is_numeric(labels) else _class_groups(labels)
     with locked_stream():
-        for rows in _numeric_groups(labels, edges) if is_numeric(labels) else _class_groups(labels):
-            chosen[
-                rows if len(rows) == 1 else rows[sample_positions(len(rows), math.ceil(len(rows) * p))]
-            ] = True
-    return chosen.nonzero()[0]
+        draws = [_draw(strata, len(labels), p) for _ in range(times)]
+    if as_dict:
+        return dict(zip(numbered("Resample", times), draws, strict=True))
+    return draws[0] if times == 1 else np.column_stack(draws).view(Positions)

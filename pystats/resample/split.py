@@ -7,9 +7,12 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from pystats.base.arguments import public
 from pystats.base.arrays import Ints
 from pystats.base.frames import as_frame
+from pystats.base.positions import Positions
 from pystats.base.printout import Printout
+from pystats.base.snapshot import snapshot
 from pystats.errors import ArgumentError, DataError
 
 
@@ -22,6 +25,7 @@ class Split(Printout):
     heading: str = "Analysis/Assess"
 
     def __post_init__(self) -> None:
+        object.__setattr__(self, "in_id", self.in_id.view(Positions))
         self.in_id.flags.writeable = False
 
     @cached_property
@@ -29,7 +33,7 @@ class Split(Printout):
         """The positions of the rows held out, in the frame's order."""
         held_out = np.ones(len(self.data), dtype=bool)
         held_out[self.in_id] = False
-        positions = held_out.nonzero()[0]
+        positions = held_out.nonzero()[0].view(Positions)
         positions.flags.writeable = False
         return positions
 
@@ -38,11 +42,11 @@ class Split(Printout):
 
 
 def frame_to_split(data: Any) -> pd.DataFrame:
-    """The frame as it is now: under copy-on-write, later changes to the caller's frame do not reach it."""
+    """The frame as it is now."""
     frame = as_frame(data)
     if not len(frame):
         raise DataError("The data has no rows to split.")
-    return frame.copy(deep=False)
+    return snapshot(frame)
 
 
 def _checked(x: object) -> Split:
@@ -54,11 +58,13 @@ def _checked(x: object) -> Split:
     return x
 
 
+@public
 def training(x: Split) -> pd.DataFrame:
     """rsample's `training` and `analysis`: the rows to fit on, in R's order, with the frame's own labels."""
     return _checked(x).data.take(x.in_id)
 
 
+@public
 def testing(x: Split) -> pd.DataFrame:
     """rsample's `testing` and `assessment`: the rows held out, with the frame's own labels."""
     return _checked(x).data.take(x.out_id)

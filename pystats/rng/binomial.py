@@ -5,6 +5,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from pystats.base.arguments import public
 from pystats.base.arrays import Floats, Ints
 from pystats.base.progress import progress
 from pystats.errors import ArgumentError
@@ -92,6 +93,7 @@ def _draw(trials: Ints, prob: Floats) -> Ints:
     return np.where(prob > 0.5, trials - counts, counts)
 
 
+@public
 def rbinom(n: int, size: Any, prob: Any) -> NDArray[Any]:
     """R's `rbinom`: n counts of successes in `size` trials. `size` and `prob` may be vectors."""
     n = whole_number("n", n)

@@ -5,6 +5,7 @@ from typing import Any
 
 import numpy as np
 
+from pystats.base.arguments import public
 from pystats.base.arrays import Bools, Floats
 from pystats.rng.arguments import nan_where_invalid, recycled, whole_number
 from pystats.rng.stream import locked_stream
@@ -25,6 +26,7 @@ def _shift_and_stretch(
     return nan_where_invalid(values, valid)
 
 
+@public
 def runif(n: int, min: Any = 0.0, max: Any = 1.0) -> Floats:
     """R's `runif`: n uniform draws between `min` and `max`, which may be vectors."""
     n = whole_number("n", n)
@@ -44,6 +46,7 @@ def _standard_normals(count: int) -> Floats:
     return np.asarray(ndtri((np.floor(2**27 * pairs[::2]) + pairs[1::2]) / 2**27))
 
 
+@public
 def rnorm(n: int, mean: Any = 0.0, sd: Any = 1.0) -> Floats:
     """R's `rnorm`: n normal draws by inversion. `mean` and `sd` may be vectors."""
     n = whole_number("n", n)

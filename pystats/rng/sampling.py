@@ -7,10 +7,12 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from pystats.base.arrays import Floats
+from pystats.base.arguments import public
+from pystats.base.arrays import Floats, Ints
+from pystats.base.positions import Positions, RowNumbers
 from pystats.errors import ArgumentError
 from pystats.rng.arguments import flag, numbers, whole_number
-from pystats.rng.positions import Positions, with_replacement, without_replacement
+from pystats.rng.positions import with_replacement, without_replacement
 from pystats.rng.stream import locked_stream
 from pystats.rng.weighted import weighted
 
@@ -28,7 +30,7 @@ def _weights(prob: Any, n: int, distinct: int) -> Floats:
     return weights
 
 
-def sample_positions(n: int, size: float | None = None, replace: bool = False, prob: Any = None) -> Positions:
+def sample_positions(n: int, size: float | None = None, replace: bool = False, prob: Any = None) -> Ints:
     """R's `sample.int(n, size, replace, prob) - 1`: positions from 0 to n - 1."""
     n = whole_number("The number of items", n, most=_LARGEST_POPULATION)
     size = whole_number("size", n if size is None else size)
@@ -66,13 +68,25 @@ def _population(x: Any) -> Any:
     return np.asarray(x)
 
 
+@public
 def sample(x: Any, size: float | None = None, replace: bool = False, prob: Any = None) -> Any:
     """R's `sample`: `size` items of the sequence `x`, by default all of them, shuffled.
 
     A Series gives a Series with the drawn rows' labels, an Index an Index, and other sequences an array.
+    Positions drawn from `range(n)` can be passed as `subset=`; for the other rows, see `complement`.
     """
     items = _population(x)
     positions = sample_positions(len(items), size, replace, prob)
+    drawn = items.start + items.step * positions if isinstance(items, range) else items.take(positions)
+    if _counts_from(items, 0):
+        return np.asarray(drawn).view(Positions)
+    # With replacement, 1 to n is as likely a die.
+    return np.asarray(drawn).view(RowNumbers) if not replace and _counts_from(items, 1) else drawn
+
+
+def _counts_from(items: Any, first: int) -> bool:
     if isinstance(items, range):
-        return items.start + items.step * positions
-    return items.take(positions)
+        return items.start == first and items.step == 1
+    if not isinstance(items, np.ndarray) or items.dtype.kind != "i" or items[:1].tolist() != [first]:
+        return False
+    return np.array_equal(items, np.arange(first, first + len(items)))

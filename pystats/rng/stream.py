@@ -8,6 +8,7 @@ from threading import RLock
 import numpy as np
 from numpy.typing import NDArray
 
+from pystats.base.arguments import public
 from pystats.base.arrays import Floats
 from pystats.base.hints import choice
 from pystats.rng.arguments import INT_MAX, whole_number
@@ -77,6 +78,7 @@ def locked_stream() -> Iterator[Stream]:
         yield _STREAM
 
 
+@public
 def set_seed(seed: int | None, sample_kind: str | None = None) -> None:
     """R's `set.seed`: after it, draws and splits are the ones that R makes. None picks a fresh seed.
 
@@ -85,7 +87,7 @@ def set_seed(seed: int | None, sample_kind: str | None = None) -> None:
     """
     start = None if seed is None else whole_number("seed", seed, -INT_MAX, INT_MAX)
     if sample_kind is not None:
-        choice("sample_kind", sample_kind, ("Rejection", "Rounding"))
+        sample_kind = choice("sample_kind", sample_kind, ("Rejection", "Rounding"))
     with locked_stream() as stream:
         stream.restart(start)
         if sample_kind is not None:

@@ -2,7 +2,6 @@
 
 import math
 import warnings
-from collections import Counter
 from collections.abc import Callable
 from dataclasses import dataclass, replace
 from numbers import Real
@@ -10,6 +9,7 @@ from typing import Any
 
 import numpy as np
 
+from pystats.base.arguments import public
 from pystats.base.arrays import Floats, Ints
 from pystats.base.frames import as_frame
 from pystats.base.numbers import format_numbers
@@ -21,7 +21,7 @@ from pystats.models.fit import Fit, as_fit
 from pystats.models.model import Model
 from pystats.models.response import pose_problem
 from pystats.rng import sample_positions
-from pystats.validation.folds import means_of, recorded_warnings
+from pystats.validation.folds import group_warnings, means_of, recorded_warnings
 from pystats.validation.leave_one_out import deletions_of
 from pystats.validation.refits import Refits
 
@@ -38,6 +38,7 @@ class CrossValidation(Printout):
         return f"$K\n[1] {self.K}\n\n$delta\n[1] {' '.join(format_numbers(self.delta))}\n"
 
 
+@public
 def cv_glm(data: Any, fit: Any, cost: Cost | None = None, K: float | None = None) -> CrossValidation:
     """boot's `cv.glm`: the prediction error over K random groups, by default leaving out one row at a time.
 
@@ -137,6 +138,6 @@ def _costs(refits: Refits, groups: Ints, cost: Cost | None) -> tuple[Floats, Flo
             except PystatsError as error:
                 raise type(error)(f"Without group {group + 1} of {len(sizes)}: {error}") from None
             held_out[group], overall[group] = _cost(cost, y[left_out], own), _cost(cost, y, every)
-    for (message, category), times in Counter((str(w.message), w.category) for w in caught).items():
-        warn(f"{message} (in {times:,} of {len(sizes):,} refits)", category)
+    for found in group_warnings(caught):
+        warn(f"{found[0].message} (in {len(found):,} of {len(sizes):,} refits)", found[0].category)
     return held_out, overall

@@ -11,10 +11,10 @@ from pystats.base.hints import listing
 from pystats.errors import warn
 from pystats.formula.design import Design
 from pystats.formula.evaluate import Evaluator
-from pystats.formula.frame import RowOptions, total_offset
+from pystats.formula.frame import CompleteRows, ModelFrame, RowOptions, total_offset
 from pystats.formula.learn import learn_design
 from pystats.formula.matrix import ModelMatrix
-from pystats.formula.newdata import encode_new
+from pystats.formula.newdata import encode_new, response_on
 from pystats.formula.syntax import Name
 from pystats.formula.terms import Terms
 from pystats.formula.values import Factor, Numeric, Value, is_missing
@@ -29,10 +29,26 @@ class Rows:
     outcome: Value
     predictable: Bools
     """The rows with no missing predictor."""
+    design: Design
+    values: tuple[Value, ...] = ()
+    """The formula's variables, for rows that may be fitted."""
 
     def take(self, rows: Ints) -> "Rows":
         offset = None if self.offset is None else self.offset[rows]
-        return Rows(self.matrix.take(rows), offset, self.outcome.take(rows), self.predictable[rows])
+        values = tuple(value.take(rows) for value in self.values)
+        return Rows(
+            self.matrix.take(rows),
+            offset,
+            self.outcome.take(rows),
+            self.predictable[rows],
+            self.design,
+            values,
+        )
+
+    @property
+    def frame(self) -> ModelFrame:
+        rows = CompleteRows(self.values, None, self.offset, None, np.empty(0, np.intp))
+        return ModelFrame(self.design, rows, pd.RangeIndex(self.matrix.rows))
 
     @cached_property
     def complete(self) -> Bools:
@@ -57,7 +73,7 @@ class Encoding:
 
     def fold(self, split: Split) -> tuple[Rows, Rows]:
         """The complete rows to fit to, and all the rows to assess."""
-        if not self.design.whole_column and keeps_levels(self.learned_levels, split.in_id):
+        if not self.design.learned.whole_column and keeps_levels(self.learned_levels, split.in_id):
             return self._complete(split.in_id), self.rows.take(split.out_id)
         own = encode(self.design.terms, self.data.take(split.in_id), self.rows.outcome.take(split.in_id))
         assessed = own._new_rows(self.data.take(split.out_id), self.rows.outcome.take(split.out_id))
@@ -72,12 +88,11 @@ class Encoding:
             if place and isinstance(node, Name) and variable.kind == "factor":
                 data = _without_novel_levels(data, node.name, list(variable.levels), place in terms.used)
         if not isinstance(outcome, Factor):
-            outcome = Evaluator(data, {}).column(terms.variables[0], self.design.variables[0].learned)
+            outcome = response_on(self.design, data, {})
         new = encode_new(self.design, data, RowOptions())
         gaps = np.isnan(new.matrix.times(np.ones(new.matrix.width)))
-        return Rows(
-            new.matrix, new.offset, outcome, ~(gaps if new.lacks_level is None else gaps | new.lacks_level)
-        )
+        predictable = ~(gaps if new.lacks_level is None else gaps | new.lacks_level)
+        return Rows(new.matrix, new.offset, outcome, predictable, self.design)
 
 
 def _without_novel_levels(data: pd.DataFrame, name: str, known: list[str], used: bool) -> pd.DataFrame:
@@ -109,7 +124,7 @@ def encode(terms: Terms, data: pd.DataFrame, outcome: Value) -> Encoding:
         else value
         for place, value in enumerate(values)
     ]
-    design = learn_design(terms, samples, tuple(evaluator.whole_column), len(data))[0]
+    design = learn_design(terms, samples, evaluator.learned, len(data))[0]
     gaps = np.zeros(len(data), dtype=bool)
     learned = []
     for place in (*terms.used, *terms.offsets):
@@ -124,4 +139,9 @@ def encode(terms: Terms, data: pd.DataFrame, outcome: Value) -> Encoding:
             values[place] = replace(value, values=np.nan_to_num(value.values))
     offset = total_offset([values[place] for place in terms.offsets])
     outcome = outcome if isinstance(outcome, Factor) else values[0]
-    return Encoding(data, design, Rows(design.matrix(values, len(data)), offset, outcome, ~gaps), learned)
+    return Encoding(
+        data,
+        design,
+        Rows(design.matrix(values, len(data)), offset, outcome, ~gaps, design, tuple(values)),
+        learned,
+    )

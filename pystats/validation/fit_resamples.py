@@ -5,12 +5,14 @@ from typing import Any
 
 import numpy as np
 
+from pystats.base.arguments import public
 from pystats.base.arrays import Floats
 from pystats.base.hints import listing
 from pystats.base.progress import progress
 from pystats.engines.multinomial import Choices, newton
 from pystats.engines.native import solve_natively
 from pystats.engines.problem import LEAST_SQUARES, Control, Problem
+from pystats.engines.request import Request
 from pystats.errors import (
     ArgumentError,
     ConvergenceWarning,
@@ -20,7 +22,7 @@ from pystats.errors import (
     PystatsWarning,
     warn,
 )
-from pystats.families import binomial, gaussian
+from pystats.families import Family, binomial, gaussian
 from pystats.formula.frame import RowOptions, complete_rows
 from pystats.formula.terms import terms_of
 from pystats.formula.values import Factor, numbers
@@ -28,17 +30,21 @@ from pystats.metrics import accuracy, brier_class, metric_set, rmse, roc_auc, rs
 from pystats.metrics.columns import Coded
 from pystats.metrics.metric import Metric
 from pystats.metrics.yardstick import MetricSet
-from pystats.models.multinom_fit import probabilities_of
+from pystats.models.fit import Fit
+from pystats.models.fitting import announce
+from pystats.models.multinom_fit import Multinom, probabilities_of
+from pystats.models.multinom_separation import warn_of_separation
 from pystats.models.parsnip import ModelSpec, both_classes, likeliest, spread_over
-from pystats.models.prediction import count_doubtful
+from pystats.models.prediction import doubtful_rows
 from pystats.resample import Resamples, Split
 from pystats.validation.encoding import Encoding, Rows, encode
-from pystats.validation.folds import means_of, recorded_warnings, warn_of_troubles
+from pystats.validation.folds import means_of, recorded_warnings
 from pystats.validation.results import Assessment, ResampleResults
 
 _DEFAULT_METRICS = {"classification": (accuracy, roc_auc, brier_class), "regression": (rmse, rsq)}
 
 
+@public
 def fit_resamples(
     model: ModelSpec, formula: str, resamples: Resamples, metrics: Any = None
 ) -> ResampleResults:
@@ -121,6 +127,10 @@ def _assess(model: ModelSpec, whole: Encoding, split: Split, metrics: list[Any])
     return Assessment([], scores, outcome, predicted)
 
 
+def _request(function: str, rows: Rows, family: Family, control: Control) -> Request:
+    return Request(function, rows.design.terms.formula.text(), None, family, RowOptions(), control)
+
+
 def _predict_glm(model: ModelSpec, whole: Encoding, analysis: Rows, assessment: Rows) -> Floats:
     outcome, control = analysis.outcome, Control()
     if isinstance(outcome, Factor):
@@ -132,7 +142,8 @@ def _predict_glm(model: ModelSpec, whole: Encoding, analysis: Rows, assessment: 
     problem = Problem(analysis.matrix, y, family, None, analysis.offset)
     solution = solve_natively(problem, control, "statsmodels" if model.engine == "statsmodels" else "fast")[0]
     if control is not LEAST_SQUARES:
-        warn_of_troubles(solution, family)
+        request = _request("glm", analysis, family, control)
+        announce(Fit(request, analysis.design, analysis.frame, "fast", None, solution, problem))
     if solution.null_space is not None:
         _warn_if_doubtful(solution.null_space, assessment)
     means = means_of(assessment.matrix, assessment.offset, solution.beta, family)
@@ -151,7 +162,13 @@ def _predict_multinom(analysis: Rows, assessment: Rows) -> Floats:
         warn(f"The rows to fit to have no {listing(empty)}, which is therefore never predicted.")
     choices = Choices(analysis.matrix, codes, len(seen), None)
     estimates = newton(choices, 100)
-    if not estimates.converged:
+    if estimates.converged:
+        request = _request("multinom", analysis, binomial(), Control())
+        classes = [outcome.levels[place] for place in seen]
+        warn_of_separation(
+            Multinom(request, analysis.design, analysis.frame, "fast", classes, choices, estimates)
+        )
+    else:
         warn("multinom did not converge.", ConvergenceWarning)
     if choices.columns.null_space is not None:
         _warn_if_doubtful(choices.columns.null_space, assessment)
@@ -159,7 +176,7 @@ def _predict_multinom(analysis: Rows, assessment: Rows) -> Floats:
 
 
 def _warn_if_doubtful(null_space: Floats, assessment: Rows) -> None:
-    if count_doubtful(null_space, assessment.matrix.take(assessment.predictable)):
+    if doubtful_rows(null_space, assessment.matrix.take(assessment.predictable)).any():
         warn(
             "Prediction from a rank-deficient fit: some assessment rows are unlike any row that was fitted, "
             "as when a level is held out entirely, so their predictions are arbitrary."

@@ -1,19 +1,18 @@
 """What both kinds of cross-validation do with a fold."""
 
 import warnings
+from collections import defaultdict
 from collections.abc import Iterator
 from contextlib import contextmanager
 
 import numpy as np
 
 from pystats.base.arrays import Floats, Ints
-from pystats.engines.problem import Solution
 from pystats.engines.threads import join_over
-from pystats.errors import ConvergenceWarning, SeparationWarning, warn
+from pystats.errors import SeparationWarning
 from pystats.families import Family
 from pystats.formula.matrix import ModelMatrix
 from pystats.formula.values import Factor
-from pystats.models.separation import limit_reached
 
 
 @contextmanager
@@ -22,13 +21,6 @@ def recorded_warnings() -> Iterator[list[warnings.WarningMessage]]:
     with warnings.catch_warnings(record=True) as caught:
         warnings.simplefilter("always")
         yield caught
-
-
-def warn_of_troubles(solution: Solution, family: Family) -> None:
-    for trouble in solution.troubles:
-        warn(trouble, ConvergenceWarning)
-    if solution.reaches_limit:
-        warn(limit_reached(family), SeparationWarning)
 
 
 def keeps_levels(factors: list[Factor], rows: Ints) -> bool:
@@ -41,3 +33,11 @@ def means_of(matrix: ModelMatrix, offset: Floats | None, beta: Floats, family: F
     with np.errstate(all="ignore"):
         means: Floats = family.link_function.inverse(eta if offset is None else eta + offset)[0]
     return means
+
+
+def group_warnings(caught: list[warnings.WarningMessage]) -> list[list[warnings.WarningMessage]]:
+    """Those that are worth giving once. Each fold words its separation in its own way."""
+    groups = defaultdict(list)
+    for warning in caught:
+        groups["" if warning.category is SeparationWarning else str(warning.message)].append(warning)
+    return list(groups.values())

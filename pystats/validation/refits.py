@@ -7,13 +7,14 @@ from typing import Any
 import numpy as np
 
 from pystats.base.arrays import Bools, Floats
+from pystats.base.missing import floats_of
 from pystats.engines.fast import fisher_scoring
 from pystats.formula.design import Design
 from pystats.formula.syntax import Call
 from pystats.formula.values import Factor
 from pystats.models.fit import Fit
-from pystats.models.fitting import finished, fit_request
-from pystats.validation.folds import keeps_levels, means_of, warn_of_troubles
+from pystats.models.fitting import announce, finished, fit_request
+from pystats.validation.folds import keeps_levels, means_of
 
 
 def spans_the_same(design: Design) -> bool:
@@ -28,7 +29,7 @@ def spans_the_same(design: Design) -> bool:
         absorbed = all(not rest or (len(rest) == 1 and rest in terms.members) for rest in margins)
         if isinstance(node, Call) and node.function in ("poly", "scale") and terms.intercept and absorbed:
             harmless.add(terms.variable_labels[place])
-    return harmless.issuperset(design.whole_column)
+    return harmless.issuperset(design.learned.whole_column)
 
 
 @dataclass(frozen=True, eq=False)
@@ -49,7 +50,9 @@ class Refits:
         if self.reusable and keeps_levels(self.factors, rows):
             solution = finished(fit.request, fisher_scoring(problem.take(rows), fit.request.control))
             if solution.rank == fit.rank:
-                warn_of_troubles(solution, fit.family)
+                if solution.troubles or solution.reaches_limit or not solution.settled:
+                    frame = replace(fit.frame, rows=fit.frame.rows.take(rows))
+                    announce(replace(fit, training_frame=frame, solution=solution, table=problem.take(rows)))
                 means = means_of(problem.matrix, problem.offset, solution.beta, fit.family)
                 return means[left_out], means
         return self._from_frame(left_out)
@@ -65,8 +68,5 @@ class Refits:
 
         fewer = replace(options, weights=taken(options.weights), subset=None, offset=taken(options.offset))
         refit = fit_request(replace(request, data=data.take(rows), options=fewer, engine="fast"))
-        # Two calls, as in R: a term such as mean(x) depends on which rows come with it.
-        own, every = (
-            refit.predict(data.take(part), "response").to_numpy() for part in (used[left_out], used)
-        )
-        return own, every
+        means = floats_of(refit.predict(data.take(used), "response"))
+        return means[left_out], means

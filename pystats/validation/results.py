@@ -6,6 +6,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from pystats.base.arguments import public
 from pystats.base.arrays import Floats
 from pystats.base.printout import Printout
 from pystats.errors import ArgumentError, FitError
@@ -102,16 +103,19 @@ def _results(x: object) -> ResampleResults:
     return x
 
 
+@public
 def collect_metrics(x: ResampleResults, summarize: bool = True) -> pd.DataFrame:
     """tune's `collect_metrics`."""
     return _results(x).collect_metrics(summarize)
 
 
+@public
 def collect_notes(x: ResampleResults) -> pd.DataFrame:
     """tune's `collect_notes`."""
     return _results(x).collect_notes()
 
 
+@public
 def collect_predictions(x: ResampleResults) -> pd.DataFrame:
     """tune's `collect_predictions`."""
     return _results(x).collect_predictions()

@@ -1,0 +1,103 @@
+"""Row positions, on which R's `-rows` would quietly mean something else."""
+
+from typing import Any, NoReturn
+
+import numpy as np
+import pandas as pd
+
+from pystats.base.arguments import public
+from pystats.base.arrays import Bools, Ints
+from pystats.errors import ArgumentError
+
+
+class RowNumbers(np.ndarray[Any, np.dtype[np.int64]]):
+    """Drawn rows. In NumPy and pandas, `-rows` and `~rows` count from the end, and leave no row out."""
+
+    _is_column = False
+
+    def __array_finalize__(self, source: Any) -> None:
+        # pandas gives an array a second axis to keep it as a column, and there the numbers are only data.
+        if isinstance(source, RowNumbers):
+            self._is_column = source._is_column or self.ndim > source.ndim
+
+    def __neg__(self) -> Any:
+        return np.negative(self) if self._is_column else self._refuse()
+
+    def __invert__(self) -> Any:
+        return np.invert(self) if self._is_column else self._refuse()
+
+    def _refuse(self) -> NoReturn:
+        raise ArgumentError(
+            "In Python, -rows and ~rows count from the end, so they would pick some of the same rows again. "
+            "For the other rows, use ps.complement(rows, len(data)), with positions counted from 0. "
+            "To negate the numbers, write 0 - rows."
+        )
+
+    def __array_wrap__(self, result: Any, context: Any = None, return_scalar: bool = False) -> Any:
+        """Arithmetic gives a plain array, except where it makes R's row numbers into positions."""
+        plain = result.view(np.ndarray)
+        if context and context[0] is np.subtract and type(self) is RowNumbers and _is_one(context[1][1]):
+            return plain.view(Positions)
+        return plain[()] if plain.ndim == 0 else plain
+
+
+class Positions(RowNumbers):
+    """Rows that are known to count from 0."""
+
+
+def _is_one(value: object) -> bool:
+    return isinstance(value, int) and value == 1
+
+
+def is_positions(value: object) -> bool:
+    return isinstance(value, Positions) and value.ndim == 1 and value.dtype.kind == "i"
+
+
+def mask_of(rows: Ints, n: int) -> Bools:
+    """True at these positions among so many rows."""
+    if len(outside := rows[(rows < 0) | (rows >= n)]):
+        raise ArgumentError(
+            f"Positions among {n:,} rows run from 0 to {n - 1:,}, so there is no {outside[0]:,}."
+        )
+    mask = np.zeros(n, dtype=bool)
+    mask[rows] = True
+    return mask
+
+
+@public
+def complement(rows: Any, n: Any) -> Positions:
+    """The rows that are left: R's `-rows`.
+
+    Parameters
+    ----------
+    rows : array of int, or of bool
+        Positions counted from 0, in any order; or a mask with one value for each row.
+    n : int or table
+        The number of rows, or the table itself.
+
+    Returns
+    -------
+    array of int
+        The other positions, in rising order, for `data.iloc[...]` or `subset=`.
+
+    Examples
+    --------
+    >>> import pystats as ps
+    >>> ps.complement([3, 0], 5).tolist()
+    [1, 2, 4]
+    """
+    count = len(n) if hasattr(n, "shape") and n.shape else n
+    if isinstance(count, bool) or not isinstance(count, int | np.integer) or count < 0:
+        raise ArgumentError(f"n must be the number of rows, as in len(data), not {count!r}.")
+    if type(rows) is RowNumbers:
+        raise ArgumentError("These rows count from 1, and positions count from 0. Pass rows - 1.")
+    if isinstance(rows, pd.DataFrame):
+        raise ArgumentError(
+            "rows must be positions, not a table. For its other rows, use data.drop(rows.index)."
+        )
+    given = np.ravel(rows)
+    if given.dtype.kind == "b" and len(given) == count:
+        return np.flatnonzero(~given).view(Positions)
+    if len(given) and given.dtype.kind not in "iu":
+        raise ArgumentError(f"rows must be whole positions from 0, or a mask of {count:,} values.")
+    return np.flatnonzero(~mask_of(given.astype(np.int64), int(count))).view(Positions)
