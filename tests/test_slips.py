@@ -31,7 +31,7 @@ def drawn_rows():
 @pytest.mark.parametrize("kind", drawn_rows())
 def test_minus_rows_is_refused_and_complement_gives_the_others(kind):
     rows = drawn_rows()[kind]
-    for slip in (lambda: CARS.iloc[-rows], lambda: CARS.iloc[~rows]):
+    for slip in (lambda: CARS.iloc[-rows], lambda: CARS.iloc[~rows], lambda: CARS.iloc[-1 * rows]):
         with pytest.raises(ps.ArgumentError, match="complement"):
             slip()
     others = ps.complement(rows, len(CARS))
@@ -39,6 +39,13 @@ def test_minus_rows_is_refused_and_complement_gives_the_others(kind):
     for chosen in (rows, others):
         fit = ps.lm("mpg ~ wt", CARS, subset=chosen)
         pd.testing.assert_series_equal(ps.fitted(fit), ps.fitted(ps.lm("mpg ~ wt", CARS.iloc[chosen])))
+
+
+def test_minus_a_sample_of_the_default_index_is_refused():
+    rows = ps.sample(pd.RangeIndex(32), 16)
+    with pytest.raises(ps.ArgumentError, match="complement"):
+        CARS.iloc[-rows]
+    assert isinstance(rows, pd.Index) and len(ps.complement(rows, CARS)) == 16
 
 
 def test_drawn_rows_are_otherwise_plain_numbers():
@@ -264,6 +271,6 @@ def test_small_numbers_keep_their_digits():
         assert "3.033450e-06" in repr(shown)
     assert "3.033450e-06" in ps.tidy(fit)._repr_html_()
     lines = repr(ps.odds_ratios(fit)).splitlines()[-4:]
-    assert lines[2].split()[1:4] == ["1.0000030", "0.99998695", "1.0000191"]
-    assert len({line.index(".") for line in lines}) == 1
+    assert lines[2].split()[1:4] == ["1.00000303", "0.999986953", "1.00001912"]
+    assert len({line.index(".") for line in lines}) == len(set(map(len, lines))) == 1
     assert "font-family: monospace" in ps.summary(fit)._repr_html_()

@@ -20,12 +20,6 @@ class RowNumbers(np.ndarray[Any, np.dtype[np.int64]]):
         if isinstance(source, RowNumbers):
             self._is_column = source._is_column or self.ndim > source.ndim
 
-    def __neg__(self) -> Any:
-        return np.negative(self) if self._is_column else self._refuse()
-
-    def __invert__(self) -> Any:
-        return np.invert(self) if self._is_column else self._refuse()
-
     def _refuse(self) -> NoReturn:
         raise ArgumentError(
             "In Python, -rows and ~rows count from the end, so they would pick some of the same rows again. "
@@ -36,17 +30,17 @@ class RowNumbers(np.ndarray[Any, np.dtype[np.int64]]):
     def __array_wrap__(self, result: Any, context: Any = None, return_scalar: bool = False) -> Any:
         """Arithmetic gives a plain array, except where it makes R's row numbers into positions."""
         plain = result.view(np.ndarray)
-        if context and context[0] is np.subtract and type(self) is RowNumbers and _is_one(context[1][1]):
+        operation, operands = context[:2] if context and not self._is_column else (None, [])
+        numbers = [operand for operand in operands if isinstance(operand, int)]
+        if operation in (np.negative, np.invert) or (operation is np.multiply and numbers == [-1]):
+            self._refuse()
+        if operation is np.subtract and operands[0] is self and numbers == [1] and type(self) is RowNumbers:
             return plain.view(Positions)
         return plain[()] if plain.ndim == 0 else plain
 
 
 class Positions(RowNumbers):
     """Rows that are known to count from 0."""
-
-
-def _is_one(value: object) -> bool:
-    return isinstance(value, int) and value == 1
 
 
 def is_positions(value: object) -> bool:

@@ -1,7 +1,6 @@
 """Coefficients in plain terms: odds ratios, and how much of one variable makes up for another."""
 
 import math
-from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -10,6 +9,7 @@ import pandas as pd
 from scipy import special
 
 from pystats.base.arguments import generic, public
+from pystats.base.arrays import Floats, Ints
 from pystats.base.factors import level_label
 from pystats.base.hints import listing
 from pystats.base.numbers import format_number
@@ -22,6 +22,8 @@ from pystats.models.fit import Fit, as_fit
 from pystats.printing.frames import headed
 from pystats.printing.grids import matrix_lines
 
+_MOST_FIXED_DIGITS = 12
+
 
 def odds_table(estimates: "pd.Series[float]", bounds: pd.DataFrame) -> pd.DataFrame:
     """From log-odds and their intervals."""
@@ -30,25 +32,35 @@ def odds_table(estimates: "pd.Series[float]", bounds: pd.DataFrame) -> pd.DataFr
     return pd.DataFrame(values, index=estimates.index, columns=["odds ratio", *bounds.columns, "% change"])
 
 
-def odds_cells(row: Iterable[float]) -> list[str]:
-    """A ratio and its bounds, with digits enough to tell them from 1 and from each other. Then the % change."""
-    *ratios, change = row
+def odds_cells(table: pd.DataFrame) -> pd.DataFrame:
+    """The table as text, with digits enough to tell each ratio from 1 and from its bounds."""
+    values = table.to_numpy(dtype=float)
+    digits = np.array([_digits_to_tell_apart(row[:-1]) for row in values.tolist()])
+    columns = [_in_one_notation(column, digits) for column in values.T[:-1]]
+    columns.append(_in_one_notation(values[:, -1], np.full(len(values), 3)))
+    return pd.DataFrame(np.array(columns, dtype=object).T, table.index, table.columns)
+
+
+def _digits_to_tell_apart(ratios: list[float]) -> int:
     distinct = {1.0, *filter(math.isfinite, ratios)}
-    digits = 1 + next(n for n in range(3, 18) if len({f"{each:.{n}g}" for each in distinct}) == len(distinct))
-    cells = [*(f"{ratio:#.{digits}g}".removesuffix(".") for ratio in ratios), format_number(change, 4)]
-    return [{"nan": "NA", "inf": "Inf"}.get(cell, cell) for cell in cells]
+    return 1 + next(n for n in range(3, 18) if len({f"{each:.{n}g}" for each in distinct}) == len(distinct))
+
+
+def _in_one_notation(values: Floats, digits: Ints) -> list[str]:
+    """Each value with at least its own count of digits."""
+    sized = np.isfinite(values) & (values != 0)
+    powers = np.floor(np.log10(np.abs(values[sized])))
+    decimals = int((digits[sized] - 1 - powers).max(initial=0))
+    is_short = decimals + powers.max(initial=0) <= _MOST_FIXED_DIGITS
+    spec = f".{decimals}f" if is_short else f".{digits.max() - 1}e"
+    return [format(value, spec) if math.isfinite(value) else format_number(value) for value in values]
 
 
 def odds_layout(table: pd.DataFrame) -> str:
     labels = [":".join(map(level_label, row)) if isinstance(row, tuple) else str(row) for row in table.index]
-    rows = map(odds_cells, table.to_numpy(dtype=float).tolist())
-    columns = [_on_the_point(column) for column in zip(*rows, strict=True)]
-    return "\n".join(matrix_lines(columns, labels, list(map(str, table.columns))))
-
-
-def _on_the_point(cells: Sequence[str]) -> list[str]:
-    tails = [len(cell.lstrip("-0123456789")) if cell[-1].isdigit() else 0 for cell in cells]
-    return [cell + " " * (max(tails) - tail) for cell, tail in zip(cells, tails, strict=True)]
+    return "\n".join(
+        matrix_lines(odds_cells(table).to_numpy().T.tolist(), labels, list(map(str, table.columns)))
+    )
 
 
 @generic

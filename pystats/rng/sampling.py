@@ -78,6 +78,8 @@ def sample(x: Any, size: float | None = None, replace: bool = False, prob: Any =
     items = _population(x)
     positions = sample_positions(len(items), size, replace, prob)
     drawn = items.start + items.step * positions if isinstance(items, range) else items.take(positions)
+    if isinstance(items, pd.RangeIndex) and (items.start, items.step) == (0, 1):
+        return pd.Index(positions.view(Positions), name=items.name, copy=False)
     if _counts_from(items, 0):
         return np.asarray(drawn).view(Positions)
     # With replacement, 1 to n is as likely a die.
