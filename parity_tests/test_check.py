@@ -187,5 +187,7 @@ def test_a_space_in_the_temporary_folder(tmp_path):
     (tmp_path / "my files").mkdir()
     (tmp_path / "script.R").write_text(GOOD, encoding="utf-8")
     command = [sys.executable, "-m", "pystats", "check", tmp_path / "script.R"]
-    done = subprocess.run(command, env=os.environ | {"TMPDIR": str(tmp_path / "my files")}, capture_output=True)
+    done = subprocess.run(
+        command, env=os.environ | {"TMPDIR": str(tmp_path / "my files")}, capture_output=True
+    )
     assert (done.returncode, b"AGREE" in done.stdout) == (0, True)

@@ -11,7 +11,9 @@ import rbridge
 
 CARS = ps.data("mtcars")
 WHEN = pd.Timestamp("2020-01-01") + pd.to_timedelta(np.arange(32) * 3, unit="D")
-DATED = CARS.assign(d=WHEN.date, e=WHEN[0].date(), t=WHEN, u=WHEN[0], h=WHEN + pd.to_timedelta(CARS["carb"].values, "h"))
+DATED = CARS.assign(
+    d=WHEN.date, e=WHEN[0].date(), t=WHEN, u=WHEN[0], h=WHEN + pd.to_timedelta(CARS["carb"].values, "h")
+)
 
 pytestmark = pytest.mark.filterwarnings("ignore::pystats.PystatsWarning")
 
@@ -52,7 +54,10 @@ def test_the_r_engine_and_a_saved_model_predict_as_we_do(right, tmp_path):
     expected = ps.fitted(fit).iloc[[2, 9]]
     ps.write_rds(fit, path)
     in_r = rbridge.run("unname(predict(readRDS(path), new))", path=str(path), new=new)
-    for found in (in_r, *(ps.predict(each, new) for each in (fit, ps.update(fit, engine="r"), ps.read_rds(path)))):
+    for found in (
+        in_r,
+        *(ps.predict(each, new) for each in (fit, ps.update(fit, engine="r"), ps.read_rds(path))),
+    ):
         np.testing.assert_allclose(found, expected, rtol=1e-9)
     report = ps.compare(fit, newdata=new)
     assert report.ok and "R was given" in str(report)
@@ -79,7 +84,12 @@ def test_positions_as_subset(replace, tmp_path):
     theirs = rbridge.run(code, d=table)
     ps.write_rds(fit, tmp_path / "fit.rds")
     saved = rbridge.run("unname(residuals(readRDS(path)))", path=str(tmp_path / "fit.rds"))
-    for ours in (ps.residuals(fit), ps.residuals(ps.update(fit, engine="r")), ps.augment(fit)[".resid"], saved):
+    for ours in (
+        ps.residuals(fit),
+        ps.residuals(ps.update(fit, engine="r")),
+        ps.augment(fit)[".resid"],
+        saved,
+    ):
         np.testing.assert_allclose(ours, theirs, rtol=1e-9)
     ps.compare(fit).assert_ok()
 
@@ -87,7 +97,9 @@ def test_positions_as_subset(replace, tmp_path):
 @pytest.mark.parametrize("right", ["wt + offset(log(hp))", "0 + wt"])
 def test_a_score_test_is_that_of_anova(right):
     small = ps.glm(f"carb ~ {right}", CARS, "poisson")
-    code = f"""m <- glm(carb ~ {right}, poisson, mtcars); anova(m, update(m, ~ . + qsec), test = "Rao")$Rao[2]"""
+    code = (
+        f"""m <- glm(carb ~ {right}, poisson, mtcars); anova(m, update(m, ~ . + qsec), test = "Rao")$Rao[2]"""
+    )
     theirs = rbridge.run(code)
     assert ps.add1(small, "~ . + qsec", test="Rao")["Rao score"].iloc[1] == pytest.approx(theirs)
     dropped = ps.drop1(ps.update(small, ". ~ . + qsec"), "qsec", test="Rao")
@@ -132,9 +144,13 @@ def test_the_direction_of_a_curve(direction):
 def test_prevalence_and_beta():
     table = pd.DataFrame({"y": ps.factor(CARS["am"]), "guess": ps.factor(CARS["vs"])})
     ours = ps.confusion_matrix(table["guess"], table["y"], positive=1, prevalence=0.1).by_class
-    theirs = rbridge.run("caret::confusionMatrix(d$guess, d$y, positive = '1', prevalence = 0.1)$byClass", d=table)
+    theirs = rbridge.run(
+        "caret::confusionMatrix(d$guess, d$y, positive = '1', prevalence = 0.1)$byClass", d=table
+    )
     np.testing.assert_allclose(ours, theirs)
-    three = pd.DataFrame({"y": ps.factor(CARS["gear"]), "guess": ps.factor(CARS["cyl"], labels=[4, 5, 3]).astype(int)})
+    three = pd.DataFrame(
+        {"y": ps.factor(CARS["gear"]), "guess": ps.factor(CARS["cyl"], labels=[4, 5, 3]).astype(int)}
+    )
     three["guess"] = ps.factor(three["guess"])
     ours = ps.confusion_matrix(three["guess"], three["y"], prevalence={3: 0.2, 4: 0.3, 5: 0.5}).by_class
     code = "caret::confusionMatrix(d$guess, d$y, prevalence = c(`3` = 0.2, `4` = 0.3, `5` = 0.5))$byClass"
@@ -147,6 +163,10 @@ def test_prevalence_and_beta():
 def test_coefficients_print_as_in_r():
     with warnings.catch_warnings(action="error"):
         fit = ps.glm("default ~ balance + income", ps.data("Default"), "binomial")
-    for ours, code in ((ps.coef(fit), "coef(m)"), (np.exp(ps.coef(fit)), "exp(coef(m))"), (ps.vcov(fit), "vcov(m)")):
+    for ours, code in (
+        (ps.coef(fit), "coef(m)"),
+        (np.exp(ps.coef(fit)), "exp(coef(m))"),
+        (ps.vcov(fit), "vcov(m)"),
+    ):
         theirs = f"m <- glm(default ~ balance + income, binomial, ISLR::Default); capture.output({code})"
         assert repr(ours).splitlines() == list(rbridge.run(theirs))
