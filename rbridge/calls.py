@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from rbridge import session, wire
-from rbridge.errors import ConversionError, RError, RWarning, naming, warn
+from rbridge.errors import BridgeError, ConversionError, RError, RWarning, naming, warn
 from rbridge.from_r import from_r
 from rbridge.originals import Originals
 from rbridge.robject import RObject
@@ -76,3 +76,13 @@ def _error(record: dict[str, Any], route: str) -> RError:
         if route == "own":
             message += f" (which moves to a private R), or install.packages('{missing[1]}') in your own R"
     return RError(message, tuple(record["classes"]), record["call"])
+
+
+def _printed(value: RObject) -> str:
+    try:
+        return str(run("paste(utils::capture.output(print(x)), collapse = '\\n')", x=value))
+    except BridgeError as error:
+        return f"<R object of class {', '.join(value.classes)}, not printed: {error}>"
+
+
+RObject.printer = _printed

@@ -1,10 +1,8 @@
 """An R value that has no Python form."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
-
-from rbridge.errors import BridgeError
-
-_PRINT = "paste(utils::capture.output(print(x)), collapse = '\n')"
+from typing import ClassVar
 
 
 @dataclass(frozen=True, repr=False)
@@ -17,10 +15,8 @@ class RObject:
     content: bytes
     classes: tuple[str, ...]
 
-    def __repr__(self) -> str:
-        from rbridge.calls import run  # calls.py makes RObjects
+    printer: ClassVar[Callable[["RObject"], str]]
+    """Set by calls.py, as printing is a call to R."""
 
-        try:
-            return str(run(_PRINT, x=self))
-        except BridgeError as error:
-            return f"<R object of class {', '.join(self.classes)}, not printed: {error}>"
+    def __repr__(self) -> str:
+        return type(self).printer(self)

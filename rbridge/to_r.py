@@ -56,6 +56,8 @@ def to_r(value: Any, originals: Originals, depth: int = 0) -> Node:
             return _list(value.values(), originals, depth).having({"names": words(*spell(value))})
         case list() | tuple() | range():
             return _sequence(value, originals, depth)
+    if hasattr(type(value), "_to_r_"):
+        return to_r(value._to_r_(), originals, depth + 1)
     if types.is_scalar(value) and (scalar := vector(pd.Series([value], dtype=object))):
         return scalar
     kind = type(value)

@@ -59,7 +59,13 @@ def test_drawn_rows_are_otherwise_plain_numbers():
 
 @pytest.mark.parametrize(
     ("rows", "message"),
-    [([32], "no 32"), ([-1], "no -1"), ([0.5], "whole positions"), ([True], "mask of 32"), (CARS, "not a table")],
+    [
+        ([32], "no 32"),
+        ([-1], "no -1"),
+        ([0.5], "whole positions"),
+        ([True], "mask of 32"),
+        (CARS, "not a table"),
+    ],
 )
 def test_complement_names_bad_rows(rows, message):
     with pytest.raises(ps.ArgumentError, match=message):
@@ -136,7 +142,9 @@ def test_what_else_learns_from_its_column():
         fit = ps.lm("mpg ~ wt", CARS, offset="hp / mean(hp)")
         assert ps.predict(fit, CARS[:1]).iloc[0] == pytest.approx(ps.fitted(fit).iloc[0])
         centred = ps.lm("I(mpg - mean(mpg)) ~ wt", CARS)
-        assert ps.augment(centred, newdata=CARS[:1])[".resid"].iloc[0] == pytest.approx(centred.residuals().iloc[0])
+        assert ps.augment(centred, newdata=CARS[:1])[".resid"].iloc[0] == pytest.approx(
+            centred.residuals().iloc[0]
+        )
     graded = CARS.assign(g=ps.factor(CARS["cyl"]))
     fit = ps.lm("mpg ~ as.numeric(g)", graded)
     assert ps.predict(fit, {"g": ps.factor([6])}).iloc[0] == pytest.approx(ps.fitted(fit).iloc[0])
@@ -237,7 +245,9 @@ def rare_level():
     table = ps.data("Default")[:2000]
     rare = (table["default"] == "No") & (table.index % 200 == 0)
     with pytest.warns(ps.SeparationWarning) as caught:
-        fit = ps.glm("default ~ balance + g", table.assign(g=np.where(rare, "rare", table["student"])), "binomial")
+        fit = ps.glm(
+            "default ~ balance + g", table.assign(g=np.where(rare, "rare", table["student"])), "binomial"
+        )
     return fit, str(caught[0].message)
 
 

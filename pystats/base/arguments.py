@@ -3,14 +3,11 @@
 import inspect
 import re
 from collections.abc import Callable, Collection
-from functools import singledispatch, wraps
-from typing import TYPE_CHECKING, Any, ParamSpec, TypeVar, cast
+from functools import wraps
+from typing import Any, ParamSpec, TypeVar
 
 from pystats.base.hints import listing, nearest
 from pystats.errors import CallError, UnknownNameError
-
-if TYPE_CHECKING:
-    from functools import _SingleDispatchCallable
 
 _Arguments = ParamSpec("_Arguments")
 _Result = TypeVar("_Result")
@@ -46,15 +43,9 @@ def public(function: Callable[_Arguments, _Result]) -> Callable[_Arguments, _Res
     return checked
 
 
-def generic(function: Callable[..., _Result]) -> "_SingleDispatchCallable[_Result]":
-    """A public function whose work depends on the type of its first argument."""
-    return cast("_SingleDispatchCallable[_Result]", public(singledispatch(function)))
-
-
 def refuse_wrong_call(function: Any, args: tuple[Any, ...], kwargs: dict[str, Any]) -> None:
     name = getattr(args[0], "__name__", "it") if function.__name__ == "__call__" else function.__name__
-    if hasattr(function, "dispatch") and args:
-        function = function.dispatch(type(args[0]))
+    name = name.removesuffix("_settings")
     signature = inspect.signature(function)
     try:
         signature.bind(*args, **kwargs)

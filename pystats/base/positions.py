@@ -7,6 +7,7 @@ import pandas as pd
 
 from pystats.base.arguments import public
 from pystats.base.arrays import Bools, Ints
+from pystats.base.inputs import Values
 from pystats.errors import ArgumentError
 
 
@@ -95,3 +96,28 @@ def complement(rows: Any, n: Any) -> Positions:
     if len(given) and given.dtype.kind not in "iu":
         raise ArgumentError(f"rows must be whole positions from 0, or a mask of {count:,} values.")
     return np.flatnonzero(~mask_of(given.astype(np.int64), int(count))).view(Positions)
+
+
+@public
+def positions(rows: Values) -> Positions:
+    """Say that row numbers count from 0, so that they can be passed as `subset=`.
+
+    Parameters
+    ----------
+    rows : array of int
+        Positions in any order. As in R, a repeated one counts its row again.
+
+    Returns
+    -------
+    array of int
+
+    Examples
+    --------
+    >>> import pystats as ps
+    >>> ps.nobs(ps.lm("mpg ~ wt", ps.data("mtcars"), subset=ps.positions([0, 0, 5, 9])))
+    4
+    """
+    given = np.array(rows)
+    if given.ndim != 1 or (len(given) and given.dtype.kind not in "iu"):
+        raise ArgumentError("rows must be a flat sequence of whole numbers.")
+    return given.astype(np.int64).view(Positions)

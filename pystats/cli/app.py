@@ -11,7 +11,7 @@ import typer
 from pystats.cli.check import check
 from pystats.cli.demo import demo
 from pystats.cli.doctor import doctor
-from pystats.cli.glm import glm
+from pystats.cli.glm.command import glm
 from pystats.cli.install_r import install_r
 from pystats.errors import PystatsError
 

@@ -36,8 +36,8 @@ def check(
     Exit status: 0 all agree, 1 a mismatch, 2 could not check everything.
     """
     from pystats.errors import ArgumentError
-    from pystats.parity.check import check_script
-    from pystats.parity.check_emit import check_destination, publish
+    from pystats.parity.check.check import check_script
+    from pystats.parity.check.emit import check_destination, publish
 
     if timeout is not None and not timeout > 0:
         raise ArgumentError(f"--timeout must be a positive number of seconds, not {timeout:g}.")

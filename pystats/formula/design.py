@@ -98,7 +98,7 @@ class Design:
 
     @cached_property
     def names(self) -> list[str]:
-        names = ["(Intercept)"] * self.terms.intercept
+        names = ["(Intercept)"] if self.terms.intercept else []
         for term, suffixes in zip(self.terms.members, self._suffixes, strict=True):
             labels = [self.terms.variable_labels[member] for member in term]
             parts = [[label + end for end in ends] for label, ends in zip(labels, suffixes, strict=True)]
@@ -122,8 +122,7 @@ class Design:
 
     def matrix(self, values: Mapping[int, Value] | Sequence[Value], rows: int) -> ModelMatrix:
         """The model matrix of complete rows whose factors already have this design's levels."""
-        products = [Product()] * self.terms.intercept
-        positions = [0] * self.terms.intercept
+        products, positions = ([Product()], [0]) if self.terms.intercept else ([], [])
         groups: list[Indicators] = []
         start = len(products)
         for term, flags, width in zip(self.terms.members, self.contrasts, self.widths, strict=True):

@@ -172,8 +172,8 @@ def row_argument(
     if argument == "subset" and (not isinstance(value, Numeric) or value.kind != "logical"):
         raise ArgumentError(
             'subset must be logical, such as "Year < 2005" or a mask, or positions from '
-            "sample(range(len(data))). Other row numbers could count from 0 or from 1, "
-            "so pass data.iloc[rows] as the data instead."
+            "sample(range(len(data))). Other row numbers could count from 0 or from 1. "
+            "If they count from 0, pass ps.positions(rows), or data.iloc[rows] as the data."
         )
     if len(value) != len(data):
         raise DataError(f"{argument} has {len(value):,} values, but the data has {len(data):,} rows.")

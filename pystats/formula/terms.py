@@ -227,3 +227,26 @@ class _Expander:
 def _check_count(terms: int) -> None:
     if terms > MAX_COLUMNS:
         raise FormulaError(f"The formula expands to more than {MAX_COLUMNS:,} terms, which is the limit.")
+
+
+def without_idle_variables(terms: Terms) -> str:
+    """R keeps the values of `id` in `y ~ . - id`, and wants it in new data. We leave it out."""
+    needed = sorted({0, *terms.used, *terms.offsets})
+    if len(needed) == len(terms.variables):
+        return terms.formula.text(exact=True)
+    texts = [deparse(node, exact=True) for node in terms.variables]
+    texts = [
+        text if _stands_alone(node) else f"({text})"
+        for text, node in zip(texts, terms.variables, strict=True)
+    ]
+    right = [":".join(texts[place] for place in term) for term in (*terms.members, *zip(terms.offsets))]
+    summed = (" + ".join(right) or "1") + ("" if terms.intercept else " - 1")
+    if terms_of(f"{texts[0]} ~ {summed}").labels != terms.labels:
+        # An interaction's columns follow the order in which its variables first appear.
+        every = ":".join(texts[place] for place in sorted(terms.used))
+        summed = f"{every} - {every} + {summed}"
+    return f"{deparse(terms.variables[0], exact=True)} ~ {summed}"
+
+
+def _stands_alone(node: Node) -> bool:
+    return not hasattr(node, "operands") or isinstance(node, Call)

@@ -200,3 +200,19 @@ def common_length(*values: Value) -> int:
             f"its parts have different lengths ({sizes}). To test for several values, use %in%"
         )
     return lengths.pop() if lengths else 1
+
+
+def agree(ours: Floats, theirs: Floats, slack: float = 0.0) -> bool:
+    """Whether two arrays differ only by rounding, judged against their largest value."""
+    size = np.abs(theirs[np.isfinite(theirs)]).max(initial=0.0)
+    return ours.shape == theirs.shape and np.allclose(ours, theirs, 0, 1e-8 * size + slack, equal_nan=True)
+
+
+def same_values(ours: Value, theirs: Value) -> bool:
+    if isinstance(ours, Factor) or isinstance(theirs, Factor):
+        return (
+            isinstance(ours, Factor)
+            and isinstance(theirs, Factor)
+            and np.array_equal(ours.with_levels(theirs.levels).codes, theirs.codes)
+        )
+    return agree(np.atleast_2d(ours.values), np.atleast_2d(theirs.values))

@@ -1,1 +1,1 @@
-"""Bundled tables and users' files."""
+"""Tables and models in files."""

@@ -89,6 +89,7 @@ def table(*columns: Any, use_na: str = "no", dnn: Sequence[str] | str | None = N
     has_missing = [counts.take(0, axis).any() for axis in range(len(coded))]
     for axis, (column, title) in enumerate(zip(coded, titles, strict=True)):
         with_na = use_na == "always" or (use_na == "ifany" and bool(has_missing[axis]))
-        counts = counts.take([*range(1, len(column.levels) + 1), *[0] * with_na], axis)
-        axes.append(pd.Index([*column.levels, *[np.nan] * with_na], name=title))
+        places, labels = list(range(1, len(column.levels) + 1)), column.levels
+        counts = counts.take([*places, 0] if with_na else places, axis)
+        axes.append(pd.Index([*labels, np.nan] if with_na else labels, name=title))
     return OneWayTable(counts, axes[0]) if len(axes) == 1 else Table(counts, axes[0], axes[1])

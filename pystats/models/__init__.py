@@ -1,1 +1,1 @@
-"""Fitting models, and predicting from them."""
+"""The kinds of model, one to a folder. No shared code imports from here."""

@@ -8,20 +8,17 @@ import numpy as np
 import pandas as pd
 
 from pystats.base.arrays import Floats, Ints
-from pystats.base.factors import level_label
 from pystats.base.frames import column_of
 from pystats.base.hints import listing
 from pystats.base.levels import sort_levels
-from pystats.base.missing import floats_of
 from pystats.errors import ArgumentError, DataError
 from pystats.formula.newdata import response_on
 from pystats.formula.syntax import Name
 from pystats.formula.values import Matrix, as_labelled
 from pystats.metrics.columns import Coded, encode, label_key
 from pystats.metrics.matching import mismatch
-from pystats.models.fit import Fit
-from pystats.models.model import Model
-from pystats.plots.predictors import columns_read, discrete_columns, predict_grid, training_rows
+from pystats.model.model import Model
+from pystats.plots.predictors import columns_read, discrete_columns, ignoring_grid_warnings, training_rows
 
 
 @dataclass(frozen=True, eq=False)
@@ -74,25 +71,25 @@ def _check_two_classes(classes: list[Any], cutoff: float | None) -> None:
 
 
 def from_model(model: Model, data: pd.DataFrame, response: str | None, cutoff: float | None) -> Classifier:
-    if isinstance(model, Fit) and not model.family.is_binomial:
+    if (classes := model.outcomes) is None:
         raise ArgumentError(
-            f"Decision regions need a model of classes, but this one is {model.family.family}. "
+            f"Decision regions need a model of classes, but this {model.request.kind} predicts numbers. "
             'Fit it with glm(..., family="binomial") or multinom.'
         )
     name = response or model.design.terms.variable_labels[0].strip("`")
     truth = encode(column_of(data, response), response) if response else _response_of(model, data)
-    classes = model.classes or ([False, True] if isinstance(truth.levels[0], bool) else [0, 1])
-    merged = {}
-    if isinstance(model, Fit) and len(classes) > 2:
-        merged = {label_key(label): 1 for label in classes[1:]}
-        classes = [classes[0], f"not {level_label(classes[0])}"]
+    if model.classes is None and isinstance(truth.levels[0], bool):
+        classes = [False, True]
+    pooled = model.classes if model.classes and len(model.classes) > len(classes) else []
+    merged = {label_key(label): 1 for label in pooled[1:]}
     _check_two_classes(classes, cutoff)
 
     def score(grid: pd.DataFrame) -> Scores:
-        p = floats_of(predict_grid(model, grid, type="response" if isinstance(model, Fit) else "probs"))
-        if len(classes) > 2:
-            return Scores(classes, p.T)
-        return Scores(classes, _against_cutoff(p.reshape(len(grid), -1)[:, -1], cutoff))
+        with ignoring_grid_warnings():
+            if model.votes and cutoff is None:
+                return Scores(classes, _as_votes(model.class_codes(grid), len(classes)))
+            p = model.probabilities(grid)
+        return Scores(classes, p.T if len(classes) > 2 else _against_cutoff(p[:, 1], cutoff))
 
     predictors, idle = columns_read(model)
     typical_rows = data if model.training_frame is None else training_rows(model)
@@ -128,7 +125,7 @@ def from_estimator(
     """`axes` holds the names given as x and y. An estimator fitted without names gets them in that order."""
     if isinstance(estimator, type) or not callable(getattr(estimator, "predict", None)):
         raise ArgumentError(
-            "model must come from glm or multinom, or be a fitted object with a scikit-learn predict, "
+            "model must be one of ours, or a fitted object with a scikit-learn predict, "
             f"not {type(estimator).__name__}."
         )
     features = [str(name) for name in getattr(estimator, "feature_names_in_", ())]
@@ -211,11 +208,12 @@ def _votes(answer: Any, known: list[Any], truth: Coded, response: str) -> Scores
         if len(extra) == len(predicted.levels) and len(seen) > 1:
             raise mismatch(response, list(seen.values()), "the model", predicted.levels)
         classes = [*seen.values(), *sort_levels(extra)]
-    votes = np.zeros((len(classes), len(answer)))
     places = {label_key(label): place for place, label in enumerate(classes)}
     if strangers := [label for label in predicted.levels if label_key(label) not in places]:
         raise mismatch("the prediction", strangers, "the model", classes)
-    for code, label in enumerate(predicted.levels):
-        votes[places[label_key(label)], predicted.codes == code] = 1
-    votes[:, predicted.codes < 0] = np.nan
-    return Scores(classes, votes)
+    codes = np.array([*(places[label_key(label)] for label in predicted.levels), -1])[predicted.codes]
+    return Scores(classes, _as_votes(codes, len(classes)))
+
+
+def _as_votes(codes: Ints, classes: int) -> Floats:
+    return np.where(codes < 0, np.nan, codes == np.arange(classes)[:, None])

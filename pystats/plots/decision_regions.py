@@ -14,7 +14,7 @@ from pystats.base.frames import column_of
 from pystats.base.hints import listing
 from pystats.errors import ArgumentError, DataError
 from pystats.metrics.threshold import threshold
-from pystats.models.model import Model, as_model
+from pystats.model.model import as_model, is_fitted
 from pystats.plots import canvas
 from pystats.plots.classifiers import Classifier, Scores, from_estimator, from_model
 from pystats.plots.predictors import (
@@ -116,7 +116,7 @@ def _classifier(model: Any, data: pd.DataFrame, names: tuple[Any, ...], cutoff: 
     if not all(map(pd.api.types.is_scalar, names)):
         raise ArgumentError("x, y and response must be names of columns in the data, not their values.")
     *axes, response = (None if name is None else str(name) for name in names)
-    if isinstance(model, Model) or isinstance(getattr(model, "fit", None), Model):
+    if is_fitted(model):
         return from_model(as_model(model), data, response, cutoff)
     return from_estimator(model, data, [name for name in axes if name is not None], response, cutoff)
 

@@ -1,7 +1,8 @@
 """The columns that a model reads: those on a picture's axes, and typical values for the rest."""
 
 import warnings
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from typing import Any
 
 import numpy as np
@@ -14,7 +15,7 @@ from pystats.base.hints import listing, nearest
 from pystats.base.numbers import format_number
 from pystats.errors import ArgumentError, DataError
 from pystats.formula.syntax import Call, Name, Node, names_in, walk
-from pystats.models.model import Model
+from pystats.model.model import Model
 
 _FACTOR_MAKERS = ("factor", "as.factor", "ordered", "as.ordered", "as.character")
 
@@ -142,8 +143,9 @@ def grid_frame(axes: Mapping[str, Floats], held: Mapping[str, Any], like: pd.Dat
     return pd.DataFrame({**axes, **columns})
 
 
-def predict_grid(model: Model, grid: pd.DataFrame, **options: Any) -> Any:
+@contextmanager
+def ignoring_grid_warnings() -> Iterator[None]:
+    """These would speak of rows that the user never passed."""
     with warnings.catch_warnings():
-        # These would speak of rows that the user never passed.
         warnings.filterwarnings("ignore", "NaNs produced|Some values lie beyond|These predictions keep")
-        return model.predict(grid, **options)
+        yield

@@ -1,6 +1,7 @@
 """A call or formula broken into lines where R's `deparse` breaks it."""
 
 import re
+from collections.abc import Mapping
 
 _CUTOFF = 60
 _PIECE = re.compile(r"""`(?:[^`\\]|\\.)*`|"(?:[^"\\]|\\.)*"|, | (?:[-+*~&|<>]|[<>=!]=|%in%) |.""", re.DOTALL)
@@ -25,5 +26,11 @@ def deparse_lines(code: str) -> list[str]:
     return lines
 
 
-def call_text(function: str, arguments: list[str]) -> str:
-    return "\n".join(deparse_lines(f"{function}({', '.join(arguments)})"))
+def call_code(function: str, arguments: Mapping[str, str]) -> str:
+    return (
+        f"{function}({', '.join(f'{name} = {code}' if name else code for name, code in arguments.items())})"
+    )
+
+
+def call_text(function: str, arguments: Mapping[str, str]) -> str:
+    return "\n".join(deparse_lines(call_code(function, arguments)))

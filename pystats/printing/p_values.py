@@ -30,5 +30,5 @@ def format_p_values(values: Sequence[float], digits: int) -> list[str]:
     if widths and digits + 6 > max(widths):
         digits = max(max(widths) - 7, 1) if digits > 1 else 1
     tight = digits == 1 and max(widths, default=0) <= 6
-    bound = "<" + " " * (not tight) + format_number(_SMALLEST, digits)
+    bound = ("<" if tight else "< ") + format_number(_SMALLEST, digits)
     return [bound if value < _SMALLEST else text for text, value in zip(texts, values, strict=True)]

@@ -12,8 +12,8 @@ from pystats.errors import warn
 from pystats.resample.resamples import Resamples, numbered
 from pystats.resample.split import Split, frame_to_split
 from pystats.resample.strata import strata_rows, stratified_title
-from pystats.rng import sample_positions
 from pystats.rng.arguments import exact_count
+from pystats.rng.sampling import sample_positions
 from pystats.rng.stream import locked_stream
 
 _DRAWS_AT_ONCE = 1 << 18

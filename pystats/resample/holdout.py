@@ -11,8 +11,8 @@ from pystats.base.arrays import Ints
 from pystats.errors import ArgumentError, DataError
 from pystats.resample.split import Split, frame_to_split
 from pystats.resample.strata import strata_rows
-from pystats.rng import sample_positions
 from pystats.rng.arguments import number
+from pystats.rng.sampling import sample_positions
 from pystats.rng.stream import locked_stream
 
 

@@ -9,8 +9,9 @@ from pystats.base.arguments import public
 from pystats.base.arrays import Bools, Ints
 from pystats.errors import ArgumentError
 from pystats.resample.groups import as_labels, members
-from pystats.rng import runif, sample
 from pystats.rng.arguments import number
+from pystats.rng.continuous import runif
+from pystats.rng.sampling import sample
 from pystats.rng.stream import locked_stream
 
 # R's 1:n reaches a whole number that n misses by less than this.

@@ -14,8 +14,8 @@ from pystats.base.positions import Positions
 from pystats.errors import ArgumentError, DataError, warn
 from pystats.resample.groups import as_labels, classes_by_text, is_numeric, members, quantile_bins
 from pystats.resample.resamples import numbered
-from pystats.rng import sample_positions
 from pystats.rng.arguments import exact_count, flag, number, whole_number
+from pystats.rng.sampling import sample_positions
 from pystats.rng.stream import locked_stream
 
 

@@ -10,8 +10,8 @@ from pystats.base.arrays import Ints
 from pystats.base.frames import column_of
 from pystats.errors import ArgumentError, warn
 from pystats.resample.groups import classes_by_text, is_numeric, members, quantile_bins
-from pystats.rng import sample_positions
 from pystats.rng.arguments import number, whole_number
+from pystats.rng.sampling import sample_positions
 
 _MOST_CLASSES = 5
 _ROWS_PER_BIN = 20

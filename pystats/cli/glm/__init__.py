@@ -1,0 +1,1 @@
+"""`pystats glm`: the whole workflow on one file."""

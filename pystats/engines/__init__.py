@@ -1,1 +1,0 @@
-"""Who computes the fit: statsmodels, our own block-wise Fisher scoring, or R."""

@@ -1,0 +1,100 @@
+"""R's own file format, both ways."""
+
+import gzip
+from os import SEEK_END, PathLike
+from pathlib import Path
+from typing import Any
+
+import rbridge
+from pystats.base.arguments import public
+from pystats.base.atomic import atomic_path
+from pystats.base.frames import as_frame
+from pystats.errors import ArgumentError, DataError, FormulaError, PystatsError, warn
+from pystats.io.rds.pandas_types import types_note, with_noted_types
+from pystats.io.rds.session import run_on_file, source
+from pystats.model.model import as_model, is_fitted
+from pystats.model.registry import kind_named
+from pystats.pipelines.specs import ModelFit
+
+
+@public
+def write_rds(fit_or_frame: Any, path: str | PathLike[str]) -> None:
+    """Save a fit or a table for R's `readRDS`. The file appears whole or not at all.
+
+    A fit becomes a real `glm`, `lm` or `multinom` that holds only the columns and rows which the model used.
+    """
+    _check_path(path)
+    if is_fitted(fit_or_frame):
+        model = as_model(fit_or_frame)
+        code, sources, values = model.r_object_code()
+        if isinstance(fit_or_frame, ModelFit):
+            # R gets the model inside, which needs no package. The note makes it a parsnip fit again for us.
+            code, values["note"] = f"`attr<-`({code}, 'pystats_parsnip', note)", fit_or_frame.note()
+        if model.training_frame is None:
+            warn(
+                "This fit does not hold its rows. R can predict new data from it, but not analyse or plot it."
+            )
+    else:
+        frame = as_frame(fit_or_frame, "fit_or_frame")
+        code, sources = "`attr<-`(frame, 'pandas_types', note)", ()
+        values = {"frame": frame, "note": types_note(frame)}
+    with atomic_path(path) as scratch:
+        try:
+            run_on_file(f"save_quickly({code}, path)", (source("assemble"), *sources), path=scratch, **values)
+        except rbridge.BridgeError as error:
+            raise DataError(f"Cannot write {path}: {error}") from None
+        if not _is_whole(scratch):
+            raise DataError(f"Cannot write {path}: the file was cut short. The disk may be full.")
+
+
+def _is_whole(written: Path) -> bool:
+    """R reports no failure in writing a file's last block."""
+    try:
+        with gzip.open(written) as content:
+            return content.seek(0, SEEK_END) > 0
+    except EOFError:
+        return False
+
+
+@public
+def read_rds(path: str | PathLike[str]) -> Any:
+    """Read a file from R's `saveRDS`. Nothing in the file is run.
+
+    A `glm` or `lm` becomes a fit with R's stored numbers, which then needs no R. A parsnip fit stays one.
+    A data frame becomes a pandas frame, and a vector, matrix or list of data becomes its Python counterpart.
+    """
+    _check_path(path)
+    file = Path(path).expanduser().resolve()
+    try:
+        found = run_on_file("read_file(path)", (source("inert"), source("describe")), path=file)
+    except rbridge.BridgeError as error:
+        raise DataError(f"Cannot read {path}: {_cause(file, error)}.") from None
+    if "model" not in found:
+        return with_noted_types(found["value"], found["note"][0]) if found["note"] else found["value"]
+    try:
+        read = kind_named(found["model"]["fitter"]).from_rds
+        assert read is not None  # describe.R lets no other kind through.
+        fit = read(found["model"])
+        return ModelFit.from_note(fit, found["parsnip"]) if found["parsnip"] else fit
+    except (DataError, FormulaError) as error:
+        raise type(error)(f"Cannot reproduce the model in {path}. {error}") from None
+    except PystatsError:
+        raise
+    except (LookupError, TypeError, ValueError, AttributeError) as error:
+        # The file decides the shape of every part, so any of them may be absent or malformed.
+        raise DataError(f"Cannot read {path}: the model in it is damaged or incomplete.") from error
+
+
+def _check_path(path: object) -> None:
+    if not isinstance(path, str | PathLike):
+        raise ArgumentError(f"path must be a file's name, not {type(path).__name__}.")
+
+
+def _cause(file: Path, error: rbridge.BridgeError) -> str:
+    if not file.is_file():
+        return "it is a folder" if file.is_dir() else "there is no such file"
+    if not file.stat().st_size:
+        return "the file is empty"
+    if isinstance(error, rbridge.ConversionError) or "rds_refusal" in getattr(error, "classes", ()):
+        return str(error)
+    return f"it is damaged, cut short, or not from R's saveRDS (R says: {error})"

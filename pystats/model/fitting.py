@@ -1,0 +1,74 @@
+"""The one way to fit. A user's call, a refit and a fold all come through here."""
+
+from collections.abc import Mapping
+from typing import Any
+
+from pystats.base.frames import is_dask
+from pystats.base.hints import choice
+from pystats.errors import ArgumentError, FitError
+from pystats.formula.frame import ModelFrame
+from pystats.model.arguments import name_of, row_options, training_data
+from pystats.model.kind import FromR
+from pystats.model.model import Model
+from pystats.model.referee import fit_in_r
+from pystats.model.registry import kind_named
+from pystats.model.request import Request
+
+
+def request_for(
+    kind: str,
+    /,
+    formula: str,
+    data: Any,
+    *,
+    weights: Any = None,
+    subset: Any = None,
+    offset: Any = None,
+    na_action: str = "omit",
+    env: Mapping[str, Any] | None = None,
+    engine: str = "auto",
+    **own: Any,
+) -> Request:
+    """The user's arguments, checked, and safe from later changes."""
+    declared = kind_named(kind)
+    return Request(
+        kind,
+        formula,
+        training_data(data),
+        row_options(weights, subset, offset, na_action, env),
+        declared.settings(**own),
+        choice("engine", engine, declared.engines),
+        name_of(data),
+    )
+
+
+def fit_request(request: Request, frame: ModelFrame | None = None, quiet: bool = False) -> Model:
+    """Pass the `frame` where its rows are already chosen and encoded."""
+    kind = kind_named(request.kind)
+    if not is_dask(request.data):
+        frame = frame or kind.frame(request)
+        refereed = request.engine == "r" and kind.referee is not None
+        model = fit_with_referee(request, frame) if refereed else kind.fit(request, frame, None)
+    elif kind.fit_partitions is not None:
+        model = kind.fit_partitions(request)
+    else:
+        raise ArgumentError(f"{request.kind} needs the data in memory. Pass data.compute().")
+    if not quiet:
+        model.give_warnings()
+    return model
+
+
+def fit_with_referee(request: Request, frame: ModelFrame, found: FromR | None = None) -> Model:
+    """R's numbers in a model of ours, which is sound only if R used the same rows and columns."""
+    found = found or fit_in_r(request, frame.design)
+    if not frame.rows.are_at(found["rows"]) or list(found["columns"]) != frame.design.names:
+        raise FitError(
+            "R used other rows or columns than pystats did, as nnet does when a predictor has an unused level. "
+            "Run ps.compare to see where the two differ."
+        )
+    return kind_named(request.kind).fit(request, frame, found)
+
+
+def quick_engine(request: Request) -> str:
+    """The engine for many refits."""
+    return "fast" if "fast" in kind_named(request.kind).engines else request.engine

@@ -1,0 +1,52 @@
+"""What a kind of model declares about itself."""
+
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any, Literal
+
+from pystats.formula.frame import ModelFrame, model_frame
+from pystats.formula.terms import terms_of
+from pystats.model.arguments import check_formula
+from pystats.model.model import Model
+from pystats.model.request import Request, Settings
+
+FromR = Mapping[str, Any]
+
+
+@dataclass(frozen=True)
+class Referee:
+    """The R function that a kind is proved against."""
+
+    function: str
+    source: Path
+    """R code that defines `describe_<kind>` and `predict_<kind>`."""
+    figures: tuple[str, ...]
+    """The model's attributes that `compare` checks, beside its coefficients and their errors."""
+    tolerance: float = 1e-7
+    stops_early: bool = False
+    """Whether R's own solver stops short of the optimum, so that R is run further than a script runs it."""
+
+
+def frame_of(request: Request) -> ModelFrame:
+    terms = terms_of(check_formula(request.formula), request.data.columns)
+    return model_frame(terms, request.data, request.options)
+
+
+@dataclass(frozen=True)
+class Kind:
+    settings: Callable[..., Settings]
+    """Checks the kind's own arguments."""
+    fit: Callable[[Request, ModelFrame, FromR | None], Model]
+    """On the `r` engine it also gets what the referee found."""
+    engines: tuple[str, ...]
+    referee: Referee | None = None
+    encoding: Literal["matrix", "raw"] = "matrix"
+    """Whether the kind fits our model matrix, or takes the table's columns as they are."""
+    frame: Callable[[Request], ModelFrame] = frame_of
+    fit_partitions: Callable[[Request], Model] | None = None
+    """For a Dask frame."""
+    from_rds: Callable[[FromR], Model] | None = None
+    from_json: Callable[..., Model] | None = None
+    recorded_arguments: Callable[[FromR], dict[str, Any]] = lambda _: {}
+    """The kind's own arguments in a fit that `pystats check` recorded. The `repr` of each is Python code."""

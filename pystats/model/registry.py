@@ -1,0 +1,19 @@
+"""The kinds of model. Each is loaded from its own folder when it is first used."""
+
+from functools import cache
+from importlib import import_module
+
+from pystats.model.kind import Kind
+
+KINDS = {
+    "glm": "linear.kinds:GLM",
+    "lm": "linear.kinds:LM",
+    "multinom": "multinom.kind:MULTINOM",
+}
+
+
+@cache
+def kind_named(name: str) -> Kind:
+    module, _, declaration = KINDS[name].partition(":")
+    kind: Kind = getattr(import_module(f"pystats.models.{module}"), declaration)
+    return kind

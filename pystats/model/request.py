@@ -1,0 +1,53 @@
+"""A model as the user asked for it."""
+
+from dataclasses import dataclass
+from typing import Any
+
+from pystats.formula.frame import RowOptions
+from pystats.formula.parser import parse_formula
+from pystats.formula.syntax import deparse, quote_name
+
+
+class Settings:
+    """A kind's own arguments, once checked."""
+
+    def arguments(self) -> dict[str, Any]:
+        """As they would be passed again."""
+        return {}
+
+    def in_call(self, shared: dict[str, str]) -> dict[str, str]:
+        """All the arguments of R's `Call:`, given those that every kind has."""
+        return shared
+
+    def for_referee(self) -> tuple[dict[str, str], dict[str, Any]]:
+        """As R code, and as values."""
+        return {}, {}
+
+
+@dataclass(frozen=True, eq=False)
+class Request:
+    kind: str
+    """A name in the registry."""
+    formula: str
+    data: Any
+    """A pandas or Dask frame; None for a model that was read without its data."""
+    options: RowOptions
+    settings: Any
+    """The kind's own `Settings`."""
+    engine: str = "auto"
+    data_name: str = "data"
+
+    def r_arguments(self) -> dict[str, str]:
+        """The arguments as they stand in R's `Call:`. An array shows as its argument's name."""
+        shared = {"formula": parse_formula(self.formula).text(), "data": quote_name(self.data_name)}
+        shared |= self._row_argument("weights") | self._row_argument("subset")
+        if self.options.na_action != "omit":
+            shared["na.action"] = f"na.{self.options.na_action}"
+        arguments: dict[str, str] = self.settings.in_call(shared | self._row_argument("offset"))
+        return arguments
+
+    def _row_argument(self, name: str) -> dict[str, str]:
+        if getattr(self.options, name) is None:
+            return {}
+        node = self.options.expression(name, () if self.data is None else self.data.columns)
+        return {name: name if node is None else deparse(node)}

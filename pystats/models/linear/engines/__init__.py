@@ -1,0 +1,1 @@
+"""Who computes the fit: statsmodels, or our own Fisher scoring over blocks of rows."""

@@ -1,0 +1,1 @@
+"""Everything after the fit, written once for all engines."""

@@ -1,0 +1,1 @@
+"""The pictures that only a `glm` or `lm` has."""

@@ -1,0 +1,1 @@
+"""A `glm` or `lm` as R's own object, both ways."""

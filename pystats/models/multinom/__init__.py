@@ -1,0 +1,1 @@
+"""nnet's `multinom`."""

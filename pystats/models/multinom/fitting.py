@@ -1,0 +1,105 @@
+"""From a model frame to a `Multinom`."""
+
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+
+from pystats.base.hints import listing
+from pystats.errors import DataError, FitError, FormulaError, warn
+from pystats.formula.evaluate import Evaluator
+from pystats.formula.frame import ModelFrame
+from pystats.formula.values import Factor, Matrix, as_factor
+from pystats.model.kind import FromR
+from pystats.model.request import Request
+from pystats.models.multinom.fit import Shape
+from pystats.models.multinom.newton import Choices, Estimates, covariance_from, inverse_root, newton
+from pystats.models.multinom.types import Multinom
+
+_MOST_CLASSES = 200
+_MOST_COEFFICIENTS = 4000
+
+
+def fit_frame(request: Request, frame: ModelFrame, found: FromR | None) -> Multinom:
+    classes, choices = _pose(request, frame)
+    _check_columns(frame, choices)
+    estimates = newton(choices, request.settings.maxit)
+    if found is not None:
+        estimates = _from_r(estimates, choices, found)
+    engine, r_model = ("r", found["model"]) if found else ("fast", None)
+    return Multinom(
+        request, frame.design, frame, engine, classes, choices, estimates, Shape.of(choices), r_model
+    )
+
+
+def _from_r(ours: Estimates, choices: Choices, found: FromR) -> Estimates:
+    if not choices.columns.estimable.all():
+        raise FitError(
+            "nnet shares an effect among columns that determine each other. Drop the redundant terms."
+        )
+    # nnet's vcov discards the Hessian's small directions, which columns of unlike scale always have.
+    turn = np.kron(np.eye(choices.classes - 1), choices.rotation)
+    information = turn.T @ np.reshape(found["hessian"], (len(turn), -1)) @ turn
+    return replace(
+        ours,
+        coefficients=np.reshape(found["coefficients"], ours.coefficients.shape),
+        covariance=covariance_from(inverse_root(information), choices.rotation),
+        deviance=found["deviance"],
+        converged=found["converged"],
+    )
+
+
+def _pose(request: Request, frame: ModelFrame) -> tuple[list[Any], Choices]:
+    response, label = frame.response, frame.design.terms.variable_labels[0]
+    if isinstance(response, Matrix) and len(response.names) > 1:
+        _check_counts(response, label, frame)
+        classes: list[Any] = [name or str(place + 1) for place, name in enumerate(response.names)]
+        return classes, Choices(frame.matrix, response.values, len(classes), frame.rows.weights)
+    labelled = as_factor(response)
+    classes = list(labelled.originals or labelled.levels)
+    if len(classes) < 2:
+        raise DataError(
+            f"multinom needs two or more classes, but {label} is {listing(classes)} in every row used."
+        )
+    if len(classes) > _MOST_CLASSES:
+        raise DataError(
+            f"The response {label} has {len(classes):,} different values; the limit is {_MOST_CLASSES}. "
+            "If it is a measurement, use lm, or make classes of it with cut()."
+        )
+    _warn_of_empty_classes(request, frame, labelled)
+    return classes, Choices(frame.matrix, labelled.codes, len(classes), frame.rows.weights)
+
+
+def _check_counts(response: Matrix, label: str, frame: ModelFrame) -> None:
+    if (response.values < 0).any():
+        raise DataError(f"The response {label} has a negative count.")
+    if len(empty := np.flatnonzero(response.values.sum(axis=0) == 0)):
+        raise DataError(
+            f"Some case has no observations: {label} is all zero in rows {listing(frame.index[empty], 4)}. "
+            "Leave those rows out."
+        )
+
+
+def _warn_of_empty_classes(request: Request, frame: ModelFrame, used: Factor) -> None:
+    if not isinstance(frame.response, Factor) or frame.response.kind == "text":
+        return
+    whole = Evaluator(request.data, request.options.env).column(frame.design.terms.variables[0])
+    assert isinstance(whole, Factor)
+    if empty := [level for level in whole.levels if level not in used.levels]:
+        noun, verb = ("Group", "is") if len(empty) == 1 else ("Groups", "are")
+        warn(f"{noun} {listing(empty)} {verb} empty, and left out of the model.")
+
+
+def _check_columns(frame: ModelFrame, choices: Choices) -> None:
+    names = frame.design.names
+    if frame.rows.offset is not None:
+        raise FormulaError("multinom takes no offset(). For two classes, use glm.")
+    if (count := len(names) * (choices.classes - 1)) > _MOST_COEFFICIENTS:
+        raise DataError(
+            f"{len(names):,} columns and {choices.classes} classes make {count:,} coefficients; "
+            f"the limit is {_MOST_COEFFICIENTS:,}. Merge rare levels or classes."
+        )
+    if not choices.total:
+        raise DataError("Every row has a weight of zero, so there is nothing to fit.")
+    if not choices.columns.rank:
+        raise FormulaError("The model has nothing to estimate. Give it an intercept or a term.")

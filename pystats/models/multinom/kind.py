@@ -1,0 +1,74 @@
+"""`multinom`, as users call it and as the registry knows it."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any, cast
+
+from pystats.base.arguments import public
+from pystats.model.arguments import checked_maxit, refuse_trace
+from pystats.model.fitting import fit_request, request_for
+from pystats.model.kind import Kind, Referee
+from pystats.model.request import Settings
+from pystats.models.multinom.fitting import fit_frame
+from pystats.models.multinom.types import Multinom
+
+# nnet stops early by default; these settings run it to the end.
+_TO_THE_END = {
+    "maxit": 10_000,
+    "reltol": 1e-16,
+    "abstol": 0,
+    "MaxNWts": 100_000,
+    "trace": False,
+    "Hess": True,
+}
+
+
+@dataclass(frozen=True)
+class MultinomSettings(Settings):
+    maxit: int
+
+    def arguments(self) -> dict[str, Any]:
+        return {"maxit": self.maxit}
+
+    def for_referee(self) -> tuple[dict[str, str], dict[str, Any]]:
+        return {}, {**_TO_THE_END, "model": True}
+
+
+@public
+def multinom_settings(maxit: Any = 100, trace: Any = False) -> MultinomSettings:
+    refuse_trace(trace)
+    return MultinomSettings(checked_maxit(maxit))
+
+
+MULTINOM = Kind(
+    multinom_settings,
+    fit_frame,
+    ("auto", "fast", "r"),
+    Referee(
+        "nnet::multinom", Path(__file__).with_name("referee.R"), ("deviance", "aic"), 1e-5, stops_early=True
+    ),
+)
+
+
+@public
+def multinom(
+    formula: str,
+    data: Any,
+    *,
+    weights: Any = None,
+    subset: Any = None,
+    na_action: str = "omit",
+    env: Mapping[str, Any] | None = None,
+    maxit: int = 100,
+    trace: bool = False,
+    engine: str = "auto",
+) -> Multinom:
+    """Fit a multinomial logit, each class against the first. Unlike nnet's default, it runs to convergence.
+
+    The response holds classes, or is `cbind` of one column of counts for each class.
+    `engine` is "auto", "fast" or "r". The other arguments are those of `glm`.
+    """
+    rows: dict[str, Any] = {"weights": weights, "subset": subset, "na_action": na_action, "env": env}
+    request = request_for("multinom", formula, data, maxit=maxit, trace=trace, engine=engine, **rows)
+    return cast(Multinom, fit_request(request))

@@ -1,0 +1,1 @@
+"""`pystats check`: the models of an R script, refitted."""

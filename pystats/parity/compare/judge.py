@@ -1,0 +1,142 @@
+"""From the engines' accounts to a verdict."""
+
+from collections.abc import Callable, Mapping, Sequence
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from pystats.base.arrays import Floats
+from pystats.base.hints import listing
+from pystats.metrics.error_matrix import ErrorMatrix, error_matrix
+from pystats.model.model import Model
+from pystats.model.referee import referee_of
+from pystats.parity.compare.differences import (
+    Parting,
+    classify,
+    fit_differences,
+    prediction_differences,
+    structural_parting,
+    unique_names,
+)
+from pystats.parity.compare.report import Comparison
+from pystats.parity.compare.side import Side
+from pystats.parity.compare.truth import actual_classes
+
+_PREDICTIONS_SHOWN = 3
+# A difference is put down to R's noise only if R differs from itself on this scale.
+_NOISE_REACH = 100
+
+
+def judge(
+    sides: Sequence[Side],
+    fits: Mapping[str, Model],
+    tolerance: float,
+    newdata: pd.DataFrame | None = None,
+    cutoff: float = 0.5,
+    measure_noise: Callable[[], float] | None = None,
+) -> Comparison:
+    """Hold each side against the last. The first of `fits` is ours, and supplies labels and actual classes."""
+    *others, referee = sides
+    model = next(iter(fits.values()))
+    parting = next(
+        filter(None, (structural_parting(side, referee, model.frame.data_index) for side in others)), None
+    )
+    index = model.frame.index if newdata is None else newdata.index
+    sizes: dict[tuple[str, str], float] = {}
+    notes: list[str] = []
+    matrices: dict[str, ErrorMatrix] = {}
+    ties: list[Any] = []
+    shown: list[int] = []
+    if parting is None:
+        each = [fit_differences(side, referee) for side in others]
+        sizes = {key: max(found[key] for found in each) for key in each[0]}
+        if beyond := [key for key, size in sizes.items() if size > tolerance]:
+            quantity, term = beyond[0]
+            what = term if quantity == "Fit" else f"{quantity} of {term}"
+            parting = Parting("fit", f"{what} differs by {sizes[beyond[0]]:.1e}")
+        by_row = np.max([prediction_differences(side, referee) for side in others], axis=0)
+        # The rows shown include the worst, so the table's largest difference is the largest of all.
+        shown = sorted({*range(min(_PREDICTIONS_SHOWN, len(index))), *np.argsort(by_row)[-1:].tolist()})
+        sizes |= {("Prediction", _row_label(index, row)): float(by_row[row]) for row in shown}
+        matrices, tied, turned = _error_matrices(sides, model, newdata, cutoff, tolerance)
+        ties = index[tied].tolist()
+        if parting is None and (wrong := (by_row > tolerance) | turned).any():
+            parting = Parting("predictions", f"rows {listing(index[wrong], 5)} differ")
+    if ties:
+        notes.append(
+            f"Tie: rows {listing(ties, 5)} are within tolerance of the cutoff, so either class is right."
+        )
+
+    noisy = False
+    numbers_differ = parting is not None and parting.stage in ("fit", "predictions")
+    why, stops_early = model.no_optimum(), referee_of(model.request.kind).stops_early
+    # Two different optimisers can be held to the same answer only where there is exactly one.
+    if numbers_differ and stops_early and why:
+        noisy = True
+        notes.append(f"{why} R's digits are noise here: its optimiser stops at another point than ours.")
+    elif numbers_differ and measure_noise is not None:
+        noise = measure_noise()
+        # Noise of 1 or more means that no digit is left, and then differences have no scale to compare.
+        if noisy := noise >= 1 or max(sizes.values()) <= _NOISE_REACH * noise:
+            notes.append(
+                f"R's own digits are noise here: they change by {noise:.1e} when the rows are reordered."
+            )
+    if why and not stops_early:
+        notes.append(f"{why} In R too, their digits are noise, even where the engines agree.")
+    table = _table(sides, sizes, {row: _row_label(index, row) for row in shown}, tolerance)
+    terms = {side.engine: list(side.terms) for side in sides}
+    return Comparison(
+        model.request, dict(fits), table, terms, matrices, ties, tolerance, parting, noisy, notes
+    )
+
+
+def _row_label(index: pd.Index, row: int) -> str:
+    return f"row {index[row]}" if index.is_unique else f"row {index[row]} (position {row})"
+
+
+def _error_matrices(
+    sides: Sequence[Side], model: Model, newdata: pd.DataFrame | None, cutoff: float, tolerance: float
+) -> tuple[dict[str, ErrorMatrix], Any, Any]:
+    """Each side's matrix, the tied rows, and the other rows whose class differs."""
+    if (labels := model.outcomes) is None:
+        nowhere = np.zeros(len(sides[-1].predictions), dtype=bool)
+        return {}, nowhere, nowhere
+    classes, near = zip(*(classify(side.predictions, cutoff, tolerance) for side in sides), strict=True)
+    tied = np.any(near, axis=0)
+    turned = np.any([np.abs(chosen - classes[-1]) > 0 for chosen in classes], axis=0) & ~tied
+    actual = actual_classes(model, newdata)
+
+    def labelled(places: Floats) -> Any:
+        return pd.Categorical.from_codes(np.nan_to_num(places, nan=-1).astype(int), pd.Index(labels))
+
+    if actual is None or any(np.isnan(actual + chosen).all() for chosen in classes):
+        return {}, tied, turned
+    positive = labels[1] if len(labels) == 2 else None
+    matrices = [error_matrix(labelled(actual), labelled(chosen), positive) for chosen in classes]
+    return {side.engine: matrix for side, matrix in zip(sides, matrices, strict=True)}, tied, turned
+
+
+def _table(
+    sides: Sequence[Side], sizes: Mapping[tuple[str, str], float], shown: Mapping[int, str], tolerance: float
+) -> pd.DataFrame:
+    columns = {}
+    for side in sides:
+        names = unique_names(side)
+        values: dict[tuple[str, str], float] = {("Fit", "Rows used"): len(side.rows)}
+        values |= {("Fit", name): value for name, value in side.figures.items()}
+        values |= {("Estimate", name): value for name, value in zip(names, side.coefficients, strict=True)}
+        values |= {("Std. Error", name): value for name, value in zip(names, side.errors, strict=True)}
+        values |= {("Prediction", label): np.max(side.predictions[row]) for row, label in shown.items()}
+        columns[side.engine] = values
+    order = ["Estimate", "Std. Error", "Fit", "Prediction"]
+    keys = sorted(
+        dict.fromkeys(key for values in columns.values() for key in values), key=lambda k: order.index(k[0])
+    )
+    known = {("Fit", "Rows used"): 0.0, **sizes} if sizes else {}
+    cells = {
+        name: [values.get(key, np.nan) for key in keys]
+        for name, values in {**columns, "difference": known}.items()
+    }
+    table = pd.DataFrame(cells, index=pd.MultiIndex.from_tuples(keys, names=["quantity", "term"]))
+    return table.assign(agrees=table["difference"] <= tolerance)
