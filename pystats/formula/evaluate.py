@@ -13,7 +13,7 @@ from pystats.base.hints import listing, nearest
 from pystats.errors import DataError, FormulaError, warn
 from pystats.formula import operators, repeats, times
 from pystats.formula.columns import value_of
-from pystats.formula.functions import call_function, match_arguments
+from pystats.formula.functions import call_function, check_function, match_arguments
 from pystats.formula.repeats import Learned, Repeat
 from pystats.formula.syntax import Call, Chain, Constant, Name, Node, Unary, deparse, names_in
 from pystats.formula.values import Factor, Numeric, Value, ValueProblem, is_missing, text
@@ -146,6 +146,7 @@ class Evaluator:
 
     def _call(self, node: Call, operands: list[_Result | None]) -> _Result:
         function = node.function
+        check_function(function, node.package, in_coefs=True)
         if function in _TAKE_CODES:
             operands = [operand and self._keeping_levels(node, operand) for operand in operands]
         named, dots = match_arguments(function, node.keywords, [part and part.value for part in operands])

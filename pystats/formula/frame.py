@@ -111,11 +111,13 @@ class ModelFrame:
         return self.design.matrix(self.rows.values, len(self.rows))
 
 
-def model_frame(terms: Terms, data: pd.DataFrame, options: RowOptions) -> ModelFrame:
+def model_frame(
+    terms: Terms, data: pd.DataFrame, options: RowOptions, makes_matrix: bool = True
+) -> ModelFrame:
     if not len(data.index):
         raise DataError("The data has no rows.")
     rows = complete_rows(terms, data, options)
-    design, values = learn_design(terms, rows.values, rows.learned)
+    design, values = learn_design(terms, rows.values, rows.learned, makes_matrix=makes_matrix)
     return ModelFrame(design, replace(rows, values=values), data.index)
 
 

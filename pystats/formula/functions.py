@@ -66,13 +66,15 @@ FUNCTIONS: dict[str, Callable[..., Value]] = {
     "ns": bases.ns,
     "bs": bases.bs,
 }
+SMOOTHS = ("s", "te", "ti", "t2", "lo")
+"""Terms that we cannot compute, and only pass on to a model in R."""
 _PACKAGES = {"ns": "splines", "bs": "splines", "poly": "stats"}
 _CURES = {
     "C": " Write factor(x). pystats has only R's default contrasts, so no other can be chosen.",
     "Q": " Put the name in backticks.",
     "center": " Write scale(x, scale = FALSE).",
     **dict.fromkeys(
-        ["s", "te", "ti", "lo"], " Smooth terms are not supported. For a spline, write ns(x, df = 4)."
+        SMOOTHS, ' Smooth terms need r_model("mgcv::gam", ...). For a spline, write ns(x, df = 4).'
     ),
     **dict.fromkeys(["lag", "lead", "diff"], " Make it a column first, with the column's shift() or diff()."),
 }

@@ -23,6 +23,7 @@ def learn_design(
     values: Sequence[Value],
     learned: Learned,
     rows: int | None = None,
+    makes_matrix: bool = True,
 ) -> tuple[Design, tuple[Value, ...]]:
     """The design, and the values with its levels. `rows` counts the table where the values only sample it."""
     if terms.response_on_right:
@@ -40,7 +41,8 @@ def learn_design(
             variables.append(_LOGICAL if value.kind == "logical" else _NUMERIC)
         encoded.append(value)
     design = Design(terms, tuple(variables), learned)
-    design.check_size()
+    if makes_matrix:
+        design.check_size()
     return design, tuple(encoded)
 
 

@@ -5,7 +5,7 @@ from functools import lru_cache
 from typing import NoReturn
 
 from pystats.errors import FormulaError
-from pystats.formula.functions import check_function
+from pystats.formula.functions import SMOOTHS, check_function
 from pystats.formula.syntax import Call, Chain, Name, Node, Unary, deparse
 from pystats.formula.tokens import Token, tokenize
 
@@ -14,6 +14,7 @@ MAX_NESTING = 50
 _COMPARISON, _POWER = 4, 10
 _BINARY = {
     "|": 1,
+    "||": 1,
     "&": 2,
     **dict.fromkeys(["==", "!=", "<", ">", "<=", ">="], _COMPARISON),
     **dict.fromkeys(["+", "-"], 5),
@@ -27,7 +28,6 @@ _CURES = {
     "$": "Name the column alone, and pass its table as data=.",
     "[": "Make that a column of the data, or choose rows with subset=.",
     "&&": "Write & instead.",
-    "||": "For a logical or, write | inside I(). Mixed models are not supported.",
     "=": "To compare, write ==.",
     "<-": "To compare with a negative number, write '< -'.",
     '"': "The quote is never closed.",
@@ -60,6 +60,7 @@ def _parse_formula(text: str) -> Formula:
         raise FormulaError(f'{text[:80]!r} is not a formula: it needs a ~, as in "y ~ x".')
     response = None if parser.next.text == "~" else parser.expression()
     parser.expect("~")
+    parser.reads_terms = True
     right = parser.expression()
     parser.expect("")
     return Formula(response, right)
@@ -81,10 +82,16 @@ class _Parser:
         self.place = 0
         self.depth = 0
         self.open_keywords: list[str] = []
+        self.reads_terms = False
+        """Whether this is the right side, outside any call. Only there may a term be meant for a model in R."""
 
     @property
     def next(self) -> Token:
         return self.tokens[self.place]
+
+    @property
+    def may_pass_on(self) -> bool:
+        return self.reads_terms and not self.open_keywords
 
     def advance(self) -> Token:
         self.place += 1
@@ -117,6 +124,8 @@ class _Parser:
             while _BINARY.get(self.next.text) == level:
                 if level == _COMPARISON and operators:
                     self.fail("Join two comparisons with &.")
+                if self.next.text == "||" and not self.may_pass_on:
+                    self.fail("Write | instead.")
                 operators.append(self.advance().text)
                 operands.append(self.expression(level if level == _POWER else level + 1))
             node = Chain(tuple(operators), tuple(operands))
@@ -145,7 +154,8 @@ class _Parser:
             self.advance()
             check_function(function, package)
             self.expect("(")
-        check_function(function, package, in_coefs="coefs" in self.open_keywords)
+        if package or function not in SMOOTHS or not self.may_pass_on:
+            check_function(function, package, in_coefs="coefs" in self.open_keywords)
         keywords: list[str] = []
         operands: list[Node] = []
         while self.next.text != ")":

@@ -6,6 +6,7 @@ from functools import cached_property, lru_cache, reduce
 from operator import or_
 
 from pystats.errors import FormulaError
+from pystats.formula.functions import SMOOTHS, check_function
 from pystats.formula.parser import Formula, parse_formula
 from pystats.formula.syntax import (
     DOT,
@@ -69,15 +70,20 @@ class Terms:
         return left + (" + ".join(right) or "1") + ("" if self.intercept else " - 1")
 
 
-def terms_of(formula: str, columns: Iterable[Hashable] = ()) -> Terms:
-    """Expand a formula; a dot stands for the `columns` that the response does not read."""
+def terms_of(formula: str, columns: Iterable[Hashable] = (), for_r: bool = False) -> Terms:
+    """Expand a formula; a dot stands for the `columns` that the response does not read.
+
+    With `for_r`, smooths and the terms of a mixed model are allowed.
+    """
     parse_formula(formula)
-    return _terms_of(formula, tuple(map(str, columns)) if "." in formula else ())
+    return _terms_of(formula, tuple(map(str, columns)) if "." in formula else (), for_r)
 
 
 @lru_cache(maxsize=256)
-def _terms_of(text: str, columns: tuple[str, ...]) -> Terms:
+def _terms_of(text: str, columns: tuple[str, ...], for_r: bool) -> Terms:
     formula = parse_formula(text)
+    if not for_r:
+        _refuse_terms_for_r(formula.right)
     written = names_in(formula.right)
     if DOT.name not in written:
         return _expand(formula, frozenset())
@@ -128,6 +134,25 @@ def _expand(formula: Formula, from_dot: frozenset[str]) -> Terms:
     return Terms(formula, variables, members, expander.intercept, offsets, from_dot, response in found)
 
 
+def is_random_effect(node: Node) -> bool:
+    """For a term, such as the inside of `(1 | g)`."""
+    if not isinstance(node, Chain) or node.operators[0] not in ("|", "||"):
+        return False
+    return "||" in node.operators or not all(map(_is_test, node.operands))
+
+
+def _refuse_terms_for_r(node: Node) -> None:
+    if is_random_effect(node):
+        raise FormulaError(
+            f'({deparse(node)}) is a term of a mixed model. Fit that with r_model("lme4::glmer", ...). '
+            "For a logical or, write I(a | b)."
+        )
+    if isinstance(node, Call) and node.function in SMOOTHS:
+        check_function(node.function, "")
+    for operand in node.operands if isinstance(node, Chain | Unary) else ():
+        _refuse_terms_for_r(operand)
+
+
 def _is_test(node: Node) -> bool:
     """Whether the expression is plainly logical."""
     if isinstance(node, Unary):
@@ -162,11 +187,6 @@ class _Expander:
         if isinstance(node, Unary) and node.operator != "!":
             inner = self.terms(node.operands[0], adding != (node.operator == "-"))
             return {} if node.operator == "-" else inner
-        if isinstance(node, Chain) and "|" in node.operators and not all(map(_is_test, node.operands)):
-            raise FormulaError(
-                f"({deparse(node)}) is a term of a mixed model, which glm and lm cannot fit. "
-                "For a logical or, write I(a | b)."
-            )
         if not isinstance(node, Chain) or not _FORMULA_OPERATORS.issuperset(node.operators):
             return {self.variable(node): None}
         found = self.terms(node.operands[0], adding)

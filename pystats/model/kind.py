@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, Literal
 
+from pystats.formula.design import Design
 from pystats.formula.frame import ModelFrame, model_frame
 from pystats.formula.terms import terms_of
 from pystats.model.arguments import check_formula
@@ -47,6 +48,7 @@ class Kind:
     fit_partitions: Callable[[Request], Model] | None = None
     """For a Dask frame."""
     from_rds: Callable[[FromR], Model] | None = None
-    from_json: Callable[..., Model] | None = None
+    from_json: Callable[[Request, Design, str, Any, Mapping[str, Any]], Model] | None = None
+    """From a request with no settings, the design, the engine, the classes and the model's `stored_numbers`."""
     recorded_arguments: Callable[[FromR], dict[str, Any]] = lambda _: {}
     """The kind's own arguments in a fit that `pystats check` recorded. The `repr` of each is Python code."""

@@ -15,11 +15,11 @@ from pystats.rng.arguments import INT_MAX, whole_number
 
 Words = NDArray[np.uint64]
 
-_STATE_WORDS = 624
+STATE_WORDS = 624
 # R discards this many steps of its seeding recurrence before the first word of the state.
 _WARM_UP = 51
 # The recurrence is x -> 69069 x + 1 modulo 2^32, so step k is 69069^k x plus a geometric sum.
-_POWERS = np.cumprod([1, *[69069] * (_WARM_UP + _STATE_WORDS)], dtype=np.uint32)
+_POWERS = np.cumprod([1, *[69069] * (_WARM_UP + STATE_WORDS)], dtype=np.uint32)
 _SUMS = np.cumsum(_POWERS, dtype=np.uint32)
 # R never returns exactly 0; this takes its place.
 _SMALLEST_UNIFORM = 0.5 * 2.328306437080797e-10
@@ -44,13 +44,16 @@ class Stream:
         """Take the state that R's `set.seed` gives; None picks a fresh seed."""
         start = np.uint32(secrets.randbits(32) if seed is None else seed % 2**32)
         key = _POWERS[_WARM_UP + 1 :] * start + _SUMS[_WARM_UP:-1]
-        self._twister.state = {"bit_generator": "MT19937", "state": {"key": key, "pos": _STATE_WORDS}}
+        self.resume(key, STATE_WORDS)
+
+    def resume(self, key: NDArray[np.uint32], position: int) -> None:
+        self._twister.state = {"bit_generator": "MT19937", "state": {"key": key, "pos": position}}
         self._ahead: Words = np.empty(0, dtype=np.uint64)
 
     def peek(self, count: int) -> Words:
         """The next words, which stay in the stream."""
         if count > len(self._ahead):
-            fresh = self._twister.random_raw(max(count - len(self._ahead), _STATE_WORDS))
+            fresh = self._twister.random_raw(max(count - len(self._ahead), STATE_WORDS))
             self._ahead = np.concatenate([self._ahead, fresh]) if len(self._ahead) else fresh
         return self._ahead[:count]
 
