@@ -31,3 +31,16 @@ def test_r_gets_the_known_spam_model_from_email():
     deviance, *cells = pd.Series(found)
     assert deviance == pytest.approx(1569.987823, abs=1e-6)
     assert cells == [616, 33, 99, 37]
+
+
+def test_a_table_from_any_package():
+    assert ps.data("birthwt", package="MASS").shape == (189, 10)
+    assert ps.levels(ps.data("survey", package="MASS")["Smoke"]) == ["Heavy", "Never", "Occas", "Regul"]
+    assert ps.data("Titanic", package="datasets")["Freq"].sum() == 2201
+    assert ps.data("beaver1", package="datasets").shape == (114, 4)
+    assert ps.data("ChickWeight", package="datasets").shape == (578, 4)
+    assert "Boston" in ps.data(package="MASS").index
+    with pytest.raises(ps.ArgumentError, match="Did you mean 'birthwt'"):
+        ps.data("birthwgt", package="MASS")
+    with pytest.raises(ps.DataError, match="install-r --with notapackage"):
+        ps.data("x", package="notapackage")

@@ -10,6 +10,7 @@ import pandas as pd
 from pystats.base.arguments import public
 from pystats.base.hints import listing, nearest
 from pystats.errors import ArgumentError
+from pystats.io.tables.package_data import package_table
 
 
 @cache
@@ -35,8 +36,13 @@ def _table(name: str) -> pd.DataFrame:
 
 
 @public
-def data(name: str | None = None) -> pd.DataFrame:
-    """A fresh copy of a bundled table, with R's values and factor levels. With no name, their list."""
+def data(name: str | None = None, package: str | None = None) -> pd.DataFrame:
+    """A fresh copy of a bundled table, with R's values and factor levels. With no name, their list.
+
+    With `package`, the table comes from that R package, which needs R.
+    """
+    if package is not None:
+        return package_table(name, package)
     tables = _catalogue()
     if name is None:
         rows = {key: (entry["rows"], entry["title"]) for key, entry in tables.items()}
