@@ -16,6 +16,8 @@ from .errors import PystatsError as PystatsError
 from .errors import PystatsWarning as PystatsWarning
 from .errors import RUnavailableError as RUnavailableError
 from .errors import SeparationWarning as SeparationWarning
+from .io.json.files import read_model as read_model
+from .io.json.files import write_model as write_model
 from .io.rds.files import read_rds as read_rds
 from .io.rds.files import write_rds as write_rds
 from .io.tables.bundled import data as data

@@ -39,3 +39,13 @@ def test_a_table_of_version_1():
     columns = {"n": pd.array([1, None], "Int8"), "g": pd.Categorical([2, 1]), "t": times}
     expected = pd.DataFrame(columns, index=pd.Index(["a", "b"], name="id"))
     pd.testing.assert_frame_equal(ps.read_rds(FIXTURES / "table_version_1.rds"), expected)
+
+
+@pytest.mark.parametrize("name", ["glm", "lm"])
+def test_a_model_from_r_is_converted_to_json(name, tmp_path):
+    stored = ps.read_rds(FIXTURES / f"{name}_version_1.rds")
+    ps.write_model(stored, tmp_path / "model.json")
+    ours, theirs = (
+        ps.predict(model, CARS, se_fit=True) for model in (ps.read_model(tmp_path / "model.json"), stored)
+    )
+    pd.testing.assert_frame_equal(ours, theirs, check_exact=True)

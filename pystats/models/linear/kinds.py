@@ -13,6 +13,7 @@ from pystats.models.linear.fitting import fit_frame
 from pystats.models.linear.rds.reading import stored_fit
 from pystats.models.linear.recorded import recorded_arguments
 from pystats.models.linear.settings import glm_settings, lm_settings
+from pystats.models.linear.stored import from_json
 from pystats.models.linear.types import Glm, Lm
 
 _SOURCE = Path(__file__).with_name("referee.R")
@@ -32,6 +33,7 @@ def _kind(fit_type: type[Fit], referee: Referee) -> Kind:
         referee,
         fit_partitions=partial(_fit_partitions, fit_type),
         from_rds=partial(stored_fit, fit_type),
+        from_json=partial(from_json, fit_type),
     )
 
 

@@ -6,25 +6,24 @@ import numpy as np
 
 from pystats.model.kind import FromR
 from pystats.models.linear.engines.problem import Control
-from pystats.models.linear.families import family as families
-from pystats.models.linear.families.links import power
+from pystats.models.linear.families.family import Family, family_of
 
 
 class _FamilyCall:
     """A family, as the function that makes it and as the Python code that would."""
 
     def __init__(self, found: FromR) -> None:
-        self.maker = families.as_family(found["name"]).family.replace(".", "_")
         self.link = found["link"] if found["power"] is None else float(found["power"])
-        self.variance = [found["variance"]] if self.maker == "quasi" else []
+        self.family = family_of(found["name"], self.link, found["variance"])
 
-    def __call__(self) -> Any:
-        link = self.link if isinstance(self.link, str) else power(self.link)
-        return getattr(families, self.maker)(link, *self.variance)
+    def __call__(self) -> Family:
+        return self.family
 
     def __repr__(self) -> str:
         link = repr(self.link) if isinstance(self.link, str) else f"ps.power({self.link!r})"
-        return f"ps.{self.maker}(link={link}{''.join(f', variance={each!r}' for each in self.variance)})"
+        maker = self.family.family.replace(".", "_")
+        variance = f", variance={self.family.distribution.variance_name!r}" if maker == "quasi" else ""
+        return f"ps.{maker}(link={link}{variance})"
 
 
 def recorded_arguments(record: FromR) -> dict[str, Any]:

@@ -14,7 +14,7 @@ from pystats.base.hints import choice
 from pystats.base.inputs import Data
 from pystats.errors import ArgumentError, ConvergenceWarning, SeparationWarning, warn
 from pystats.model.probabilities import by_class
-from pystats.models.linear import leave_one_out, prediction, printout
+from pystats.models.linear import leave_one_out, prediction, printout, stored
 from pystats.models.linear.fit import Fit
 from pystats.models.linear.inference import anova, broom, confint, odds, summary
 from pystats.models.linear.plots import diagnostics
@@ -31,6 +31,7 @@ class _Linear(Fit):
     augment = broom.augment
     plot = diagnostics.plot
     r_object_code = writing.r_object_code
+    stored_numbers = stored.stored_numbers
     deletions = leave_one_out.deletions_of
 
     def _predict(self, newdata: Any, type: str, se_fit: bool, interval: str, level: float) -> Any:

@@ -1,16 +1,22 @@
 """`multinom`, as users call it and as the registry knows it."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any, cast
 
+import numpy as np
+
 from pystats.base.arguments import public
+from pystats.formula.design import Design
+from pystats.io.json.numbers import array_of
 from pystats.model.arguments import checked_maxit, refuse_trace
 from pystats.model.fitting import fit_request, request_for
 from pystats.model.kind import Kind, Referee
-from pystats.model.request import Settings
+from pystats.model.request import Request, Settings
+from pystats.models.multinom.fit import Shape
 from pystats.models.multinom.fitting import fit_frame
+from pystats.models.multinom.newton import Estimates
 from pystats.models.multinom.types import Multinom
 
 # nnet stops early by default; these settings run it to the end.
@@ -41,6 +47,26 @@ def multinom_settings(maxit: Any = 100, trace: Any = False) -> MultinomSettings:
     return MultinomSettings(checked_maxit(maxit))
 
 
+def _from_json(
+    request: Request, design: Design, engine: str, classes: Any, stored: Mapping[str, Any]
+) -> Multinom:
+    width, others = len(design.names), len(classes) - 1
+    estimates = Estimates(
+        array_of(stored["coefficients"], others, width),
+        array_of(stored["covariance"], others * width, others * width),
+        float(stored["deviance"]),
+        bool(stored["converged"]),
+        np.zeros((others, width)),
+    )
+    estimable = array_of(stored["estimable"], width).astype(bool)
+    null_space = stored["null_space"] and array_of(stored["null_space"], width, width - int(estimable.sum()))
+    shape = Shape(
+        int(stored["rows"]), float(stored["total"]), estimable, null_space, bool(stored["from_counts"])
+    )
+    request = replace(request, settings=multinom_settings(stored["maxit"]))
+    return Multinom(request, design, None, engine, classes, None, estimates, shape)
+
+
 MULTINOM = Kind(
     multinom_settings,
     fit_frame,
@@ -48,6 +74,7 @@ MULTINOM = Kind(
     Referee(
         "nnet::multinom", Path(__file__).with_name("referee.R"), ("deviance", "aic"), 1e-5, stops_early=True
     ),
+    from_json=_from_json,
 )
 
 

@@ -1,6 +1,7 @@
 """The fitted type, with the methods that the verbs call."""
 
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 
@@ -39,6 +40,11 @@ class Multinom(MultinomFit):
         if self.rank < len(self.design.names):
             return "Some columns determine others, so no one set of coefficients is the best."
         return describe_separation(self)
+
+    def stored_numbers(self) -> dict[str, Any]:
+        figures = ("coefficients", "covariance", "deviance", "converged")
+        numbers = {name: getattr(self.estimates, name) for name in figures}
+        return {"maxit": self.request.settings.maxit, **numbers, **vars(self.shape)}
 
     def r_object_code(self) -> RObjectCode:
         parts = model_parts(self, {}) | {

@@ -12,7 +12,7 @@ from pystats.base.hints import choice, listing, nearest
 from pystats.base.printout import Printout
 from pystats.errors import ArgumentError
 from pystats.models.linear.families.distributions import BY_VARIANCE, Binomial, Distribution, Gaussian
-from pystats.models.linear.families.links import LINKS, Link, Power
+from pystats.models.linear.families.links import LINKS, Link, Power, power
 
 
 @dataclass(frozen=True, repr=False)
@@ -145,3 +145,10 @@ def as_family(family: object) -> Family:
         f"{shown} is not a family.{nearest(family, _FAMILIES) if isinstance(family, str) else ''} "
         f'The families are {listing(_FAMILIES)}; choose a link as in ps.binomial(link="probit").'
     )
+
+
+def family_of(name: str, link: str | float, variance: str | None) -> Family:
+    """From plain values, as a file holds them. A number is the exponent of a power link."""
+    usual = as_family(name)
+    own = variance if usual.family == "quasi" and variance else usual.distribution.variance_name
+    return _family(usual.family, link if isinstance(link, str) else power(link), own)

@@ -1,0 +1,1 @@
+"""Models as JSON, which needs no R."""

@@ -1,0 +1,139 @@
+"""`write_model` and `read_model`."""
+
+import hashlib
+import json
+from pathlib import Path
+from typing import Any
+
+from pystats.base.arguments import public
+from pystats.base.atomic import atomic_path
+from pystats.base.factors import level_label
+from pystats.base.inputs import FileName
+from pystats.errors import DataError, PystatsError
+from pystats.io.json.design import describe_design, read_design
+from pystats.io.json.numbers import plain
+from pystats.io.tables.arguments import checked_path
+from pystats.model.model import Fitted, Model, as_model, member
+from pystats.model.registry import KINDS, kind_named
+from pystats.model.request import Request
+from pystats.pipelines.specs import ModelFit
+
+_FORMAT, _VERSION = "pystats model", 1
+
+
+def _digest(content: Any) -> str:
+    """Of the values, so that other spacing or another order of keys is no damage."""
+    return hashlib.sha256(json.dumps(content, sort_keys=True).encode()).hexdigest()
+
+
+@public
+def write_model(fit: Fitted, path: FileName) -> None:
+    """Store a `glm`, `lm` or `multinom` as JSON, with no rows of data. It needs no R.
+
+    R has no counterpart: `saveRDS` stores the rows too, and only R reads its files.
+
+    Parameters
+    ----------
+    fit : fitted model
+        Also a parsnip fit, or a model from `read_rds`.
+    path : str or path
+        The file to write. It appears whole or not at all.
+
+    Returns
+    -------
+    None
+
+    Examples
+    --------
+    >>> import pathlib, tempfile
+    >>> import pystats as ps
+    >>> with tempfile.TemporaryDirectory() as folder:
+    ...     path = pathlib.Path(folder, "model.json")
+    ...     ps.write_model(ps.lm("mpg ~ wt", ps.data("mtcars")), path)
+    ...     print(path.read_text().splitlines()[1])
+    "format": "pystats model",
+    """
+    target, model = checked_path(path), as_model(fit)
+    numbers = member(model, "stored_numbers", "write_model")()
+    classes = model.classes and [
+        label if isinstance(label, int | float | str) else level_label(label)
+        for label in plain(model.classes)
+    ]
+    content = {
+        "kind": model.request.kind,
+        "data_name": model.request.data_name,
+        "engine": model.engine,
+        "classes": classes,
+        "design": describe_design(model),
+        "numbers": numbers,
+        "parsnip": fit.note() if isinstance(fit, ModelFit) else None,
+    }
+    content = plain(content)
+    whole = {"format": _FORMAT, "version": _VERSION, "sha256": _digest(content), "model": content}
+    with atomic_path(target) as scratch:
+        scratch.write_text(json.dumps(whole, indent=1, allow_nan=False) + "\n", encoding="utf-8")
+
+
+@public
+def read_model(path: FileName) -> Model | ModelFit:
+    """Read a model that `write_model` stored. It needs no R, and nothing in the file is run.
+
+    R's nearest counterpart is `readRDS`.
+
+    Parameters
+    ----------
+    path : str or path
+        The JSON file.
+
+    Returns
+    -------
+    fitted model
+        It predicts new data exactly as the stored one did, and has its coefficients, errors and summary.
+        It holds no rows, so it has no residuals.
+
+    Examples
+    --------
+    >>> import pathlib, tempfile
+    >>> import pystats as ps
+    >>> with tempfile.TemporaryDirectory() as folder:
+    ...     path = pathlib.Path(folder, "model.json")
+    ...     ps.write_model(ps.lm("mpg ~ wt", ps.data("mtcars")), path)
+    ...     model = ps.read_model(path)
+    >>> ps.predict(model, {"wt": [3.0]}).round(2).tolist()
+    [21.25]
+    """
+    try:
+        return _model_in(_content_of(checked_path(path)))
+    except OSError as error:
+        raise DataError(f"Cannot read {path}: {error.strerror or error}.") from None
+    except PystatsError as error:
+        raise DataError(f"Cannot read {path}. {error}") from None
+    except (LookupError, TypeError, ValueError, AttributeError, ArithmeticError, RecursionError) as error:
+        # The file decides the shape of every part, so any of them may be absent or malformed.
+        raise DataError(f"Cannot read {path}. It is damaged, cut short, or not from write_model.") from error
+
+
+def _content_of(path: Path) -> Any:
+    whole = json.loads(path.read_bytes())
+    if not isinstance(whole, dict) or whole.get("format") != _FORMAT:
+        raise DataError("It is not from write_model.")
+    if whole["version"] != _VERSION:
+        raise DataError(
+            f"Its format is version {whole['version']!r:.20}, and this pystats reads version {_VERSION}. "
+            "Upgrade to a newer pystats."
+        )
+    if whole["sha256"] != _digest(whole["model"]):
+        raise DataError("It is damaged: its contents have changed since it was written.")
+    return whole["model"]
+
+
+def _model_in(content: Any) -> Model | ModelFit:
+    kind = kind_named(content["kind"]) if content["kind"] in KINDS else None
+    if kind is None or kind.from_json is None:
+        raise DataError(f"This pystats cannot read a model of the kind {content['kind']!r:.40}. Upgrade it.")
+    design, options = read_design(content["design"])
+    request = Request(
+        content["kind"], content["design"]["formula"], None, options, None, "auto", content["data_name"]
+    )
+    model = kind.from_json(request, design, content["engine"], content["classes"], content["numbers"])
+    return ModelFit.from_note(model, content["parsnip"]) if content["parsnip"] else model
