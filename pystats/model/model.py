@@ -56,8 +56,6 @@ class Model(Printout):
     """The `type` for which `predict` gives `means`."""
     intervals: ClassVar[tuple[str, ...]] = ()
     """parsnip's names for the intervals that `bounds` gives."""
-    votes: ClassVar[bool] = False
-    """Whether the predicted class may be another than the likeliest."""
 
     @property
     def formula(self) -> str:
@@ -84,6 +82,11 @@ class Model(Printout):
     @property
     def has_probabilities(self) -> bool:
         return self.outcomes is not None
+
+    @property
+    def votes(self) -> bool:
+        """Whether the predicted class may be another than the likeliest."""
+        return False
 
     @property
     def observed(self) -> Floats:

@@ -19,6 +19,7 @@ from pystats.metrics.columns import Coded, encode, label_key
 from pystats.metrics.matching import mismatch
 from pystats.model.model import Model
 from pystats.plots.predictors import columns_read, discrete_columns, ignoring_grid_warnings, training_rows
+from pystats.rng.r_seed import stream_left_alone
 
 
 @dataclass(frozen=True, eq=False)
@@ -85,7 +86,8 @@ def from_model(model: Model, data: pd.DataFrame, response: str | None, cutoff: f
     _check_two_classes(classes, cutoff)
 
     def score(grid: pd.DataFrame) -> Scores:
-        with ignoring_grid_warnings():
+        # A model may break ties at random, and a picture must not change the script's later draws.
+        with ignoring_grid_warnings(), stream_left_alone():
             if model.votes and cutoff is None:
                 return Scores(classes, _as_votes(model.class_codes(grid), len(classes)))
             p = model.probabilities(grid)

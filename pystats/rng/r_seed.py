@@ -1,10 +1,13 @@
 """The stream as R's `.Random.seed`, so that R can draw from it and hand it back."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
+
 import numpy as np
 from numpy.typing import NDArray
 
 from pystats.errors import FitError
-from pystats.rng.stream import STATE_WORDS, Stream
+from pystats.rng.stream import STATE_WORDS, Stream, locked_stream
 
 # R's codes for the Mersenne Twister with normals by inversion, under each way of sampling.
 _REJECTION, _ROUNDING = 10403, 403
@@ -37,3 +40,14 @@ def resume_from_r_seed(stream: Stream, seed: NDArray[np.float64]) -> None:
         raise FitError("R changed to a random number generator that pystats lacks.")
     stream.rounding = seed[0] == _ROUNDING
     stream.resume(np.asarray(seed[2:]).astype(np.int64).astype(np.uint32), int(seed[1]))
+
+
+@contextmanager
+def stream_left_alone() -> Iterator[None]:
+    """Take back whatever is drawn inside."""
+    with locked_stream() as stream:
+        before = as_r_seed(stream)
+        try:
+            yield
+        finally:
+            resume_from_r_seed(stream, before)
