@@ -97,6 +97,8 @@ from .models.linear.types import Glm as Glm
 from .models.linear.types import Lm as Lm
 from .models.multinom.kind import multinom as multinom
 from .models.multinom.types import Multinom as Multinom
+from .models.r_model.kind import r_model as r_model
+from .models.r_model.types import RModel as RModel
 from .parity.compare.compare import compare as compare
 from .parity.compare.report import ParityError as ParityError
 from .pipelines.cv_glm import cv_glm as cv_glm

@@ -1,0 +1,1 @@
+"""Any R model with a formula, fitted and used in R."""
