@@ -4,7 +4,7 @@ BIN := .venv/bin
 ORACLES := rsample caTools caret e1071 yardstick pROC boot nnet MASS ISLR car broom parsnip tune dplyr knitr \
 	randomForest tree mgcv lme4 gbm emmeans
 
-.PHONY: demo test test-lowest lint r
+.PHONY: demo docs test test-lowest lint r
 
 demo: .venv/installed
 	$(BIN)/pystats install-r
@@ -15,6 +15,9 @@ test: lint r
 
 test-lowest: .venv-lowest/installed
 	.venv-lowest/bin/pytest -n 2 --dist loadfile tests
+
+docs: .venv/installed
+	PATH="$(CURDIR)/$(BIN):$$PATH" mkdocs build
 
 lint: .venv/installed
 	$(BIN)/ruff check .

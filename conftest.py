@@ -8,6 +8,8 @@ from pathlib import Path
 import pytest
 from hypothesis import settings
 
+import rbridge
+
 os.environ["MPLBACKEND"] = "Agg"
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None, max_examples=50)
 settings.load_profile("seeded")
@@ -42,6 +44,24 @@ def run_page(tmp_path, monkeypatch):
 
     monkeypatch.chdir(tmp_path)
     return run
+
+
+@pytest.fixture(scope="session")
+def live_r():
+    """Without R a test skips on a laptop, and fails in CI."""
+    try:
+        rbridge.run("TRUE")
+    except rbridge.RUnavailableError as error:
+        (pytest.fail if os.environ.get("CI") else pytest.skip)(str(error))
+
+
+@pytest.fixture(autouse=True)
+def docstring_example(request):
+    """An example runs in an empty folder, and with R if its docstring says that it needs it."""
+    if example := getattr(request.node, "dtest", None):
+        request.getfixturevalue("monkeypatch").chdir(request.getfixturevalue("tmp_path"))
+        if example.name.startswith("rbridge.") or "This needs R" in example.docstring:
+            request.getfixturevalue("live_r")
 
 
 @pytest.fixture(autouse=True)

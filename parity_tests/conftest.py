@@ -1,11 +1,8 @@
 """Every test here needs live R: without it they skip on a laptop and fail in CI."""
 
-import os
 from pathlib import Path
 
 import pytest
-
-import rbridge
 
 
 def pytest_collection_modifyitems(items):
@@ -15,8 +12,5 @@ def pytest_collection_modifyitems(items):
 
 
 @pytest.fixture(scope="session", autouse=True)
-def live_r():
-    try:
-        rbridge.run("TRUE")
-    except rbridge.RUnavailableError as error:
-        (pytest.fail if os.environ.get("CI") else pytest.skip)(str(error))
+def needs_r(live_r):
+    """Asking for the fixture is all that it takes."""

@@ -20,7 +20,32 @@ _NO_PACKAGE = re.compile(r"there is no package called [‘'\"]([A-Za-z][A-Za-z0-
 
 
 def run(code: str, /, *, timeout: float | None = None, **variables: Any) -> Any:
-    """Evaluate `code` in a fresh R environment that holds `variables`, and return its last value."""
+    """Run R code in a fresh environment.
+
+    Parameters
+    ----------
+    code
+        The code. Pass your users' text as a variable, never inside the code.
+    timeout
+        The most seconds to wait.
+    **variables
+        Values that the code can use by name.
+
+    Returns
+    -------
+    object
+        The code's last value, as its Python counterpart or else as an `RObject`.
+
+    Notes
+    -----
+    In R: `local({ ... })`.
+
+    Examples
+    --------
+    >>> import rbridge
+    >>> rbridge.run("sum(x)", x=[1.5, 2])
+    3.5
+    """
     if not isinstance(code, str):
         raise ConversionError(f"The R code must be a string, not a {type(code).__name__}.")
     # R's parser stops at the carriage returns of a file saved on Windows.
@@ -28,7 +53,33 @@ def run(code: str, /, *, timeout: float | None = None, **variables: Any) -> Any:
 
 
 def call(function: str | RObject, /, *args: Any, timeout: float | None = None, **kwargs: Any) -> Any:
-    """Call an R function. `function` is a name such as "mean" or "stats::median", never run as code."""
+    """Call an R function.
+
+    Parameters
+    ----------
+    function
+        A name such as "mean" or "stats::median", which is never run as code. Or an `RObject` that holds a
+        function.
+    *args, **kwargs
+        Its arguments. A model from pystats arrives as R's own object.
+    timeout
+        The most seconds to wait.
+
+    Returns
+    -------
+    object
+        The function's value, as its Python counterpart or else as an `RObject`.
+
+    Notes
+    -----
+    In R: `do.call(function, args)`.
+
+    Examples
+    --------
+    >>> import rbridge
+    >>> rbridge.call("stats::median", [1.0, 2, 9])
+    2.0
+    """
     if not isinstance(function, str | RObject) or not function:
         raise ConversionError(f"The function must be its name in R, or an RObject, not {function!r}.")
     qualified = _QUALIFIED.fullmatch(function) if isinstance(function, str) else None

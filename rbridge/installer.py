@@ -22,9 +22,32 @@ _VERSION_NAME = re.compile(r"[0-9a-f]{8}")
 
 
 def install(packages: Iterable[str] = (), *, progress: bool = True) -> PrivateR:
-    """Make sure that the private R works and holds `packages`, named as R names them.
+    """Build the private R, or add packages to it. This downloads only what is missing.
 
-    Earlier packages are kept. The R in use changes only when its successor is whole and has started.
+    Earlier packages are kept. The R in use is replaced only when the new one is complete and has started.
+
+    Parameters
+    ----------
+    packages
+        R packages, spelled as in `library()`.
+    progress
+        Whether to show progress.
+
+    Returns
+    -------
+    PrivateR
+        The R that was installed.
+
+    Notes
+    -----
+    In R: `install.packages(packages)`.
+
+    Examples
+    --------
+    >>> import rbridge
+    >>> r = rbridge.install(["MASS"]) if rbridge.installation().route == "private" else None
+    >>> rbridge.run("requireNamespace('MASS')")
+    True
     """
     import filelock
 

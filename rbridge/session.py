@@ -33,13 +33,48 @@ def exchange(
 
 
 def installation() -> Installation:
-    """The R in use, started if need be. Raises RUnavailableError when none works."""
+    """Find out which R is in use, and start it if need be. If no R works, this raises `RUnavailableError`.
+
+    Returns
+    -------
+    Installation
+        Its version, its paths and how it was found.
+
+    Notes
+    -----
+    In R: `R.version` and `R.home()`.
+
+    Examples
+    --------
+    >>> import rbridge
+    >>> rbridge.installation().route in ("own", "private")
+    True
+    """
     with _lock:
         return _running_worker().installation
 
 
 def shutdown() -> None:
-    """End the R session, once any running call is over. The next call starts a new one."""
+    """End the R session, once any running call is over.
+
+    Returns
+    -------
+    None
+        The next call starts a new session.
+
+    Notes
+    -----
+    In R: `quit()`.
+
+    Examples
+    --------
+    >>> import rbridge
+    >>> rbridge.run("kept <<- 1")
+    1.0
+    >>> rbridge.shutdown()
+    >>> rbridge.run("exists('kept')")
+    False
+    """
     global _worker
     with _lock:
         if _worker is not None:

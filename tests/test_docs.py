@@ -1,11 +1,14 @@
 """The code in the docs runs, and the docs cover the public names."""
 
+import inspect
 import re
 from pathlib import Path
+from typing import Any
 
 import pytest
 
 import pystats as ps
+import rbridge
 from pystats.formula.functions import FUNCTIONS
 
 ROOT = Path(__file__).parent.parent
@@ -36,3 +39,22 @@ def test_links_lead_somewhere(page):
 def test_the_readme_lists_every_page():
     readme = PAGES[0].read_text(encoding="utf-8")
     assert [page.name for page in PAGES[1:] if f"docs/{page.name}" not in readme] == []
+
+
+FUNCTIONS_FOR_USERS = {
+    f"{module.__name__}.{name}": getattr(module, name)
+    for module in (ps, rbridge)
+    for name in module.__all__
+    if not isinstance(getattr(module, name), type)
+}
+
+
+@pytest.mark.parametrize("name", FUNCTIONS_FOR_USERS)
+def test_every_function_has_help_and_types(name):
+    function = FUNCTIONS_FOR_USERS[name]
+    text, parameters = inspect.getdoc(function), inspect.signature(function).parameters
+    assert all(part in text for part in ("\nReturns\n---", "\nIn R: ", "\nExamples\n---", ">>> import"))
+    section = text.partition("Parameters\n----------\n")[2].partition("\n\nReturns")[0]
+    described = re.findall(r"\w+", " ".join(re.findall(r"^\S[^:\n]*", section, re.MULTILINE)))
+    assert sorted(described) == sorted(parameters)
+    assert all(first.annotation is not Any for first in list(parameters.values())[:1])

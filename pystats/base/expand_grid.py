@@ -8,6 +8,7 @@ import numpy as np
 import pandas as pd
 
 from pystats.base.arguments import public
+from pystats.base.inputs import Values
 from pystats.errors import ArgumentError
 
 _MOST_ROWS = 2**31 - 1
@@ -36,10 +37,34 @@ def _column(name: Hashable, vector: Any, strings_as_factors: bool) -> Any:
 
 
 @public
-def expand_grid(*vectors: Any, strings_as_factors: bool = True, **named: Any) -> pd.DataFrame:
-    """R's `expand.grid`: a row for each combination of the values, the first column varying fastest.
+def expand_grid(
+    *vectors: Values | Mapping[str, Values], strings_as_factors: bool = True, **named: Values
+) -> pd.DataFrame:
+    """Make a table with a row for each combination of some values.
 
-    Give vectors by name, in one dict, or unnamed (they become Var1, Var2, ...).
+    Parameters
+    ----------
+    *vectors
+        One dict of columns' values. Or lists with no names, which become Var1, Var2 and so on.
+    strings_as_factors
+        Whether text becomes categories.
+    **named
+        The values of each column, by name.
+
+    Returns
+    -------
+    DataFrame
+        The first column changes fastest.
+
+    Notes
+    -----
+    In R: `expand.grid(...)`.
+
+    Examples
+    --------
+    >>> import pystats as ps
+    >>> ps.expand_grid(a=[1, 2], b=[3, 4]).to_numpy().tolist()
+    [[1, 3], [2, 3], [1, 4], [2, 4]]
     """
     columns = {
         name: _column(name, values, strings_as_factors) for name, values in _named(vectors, named).items()

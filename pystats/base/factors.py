@@ -1,6 +1,6 @@
 """R's factors as pandas categoricals."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Hashable, Mapping, Sequence
 from typing import Any
 
 import numpy as np
@@ -9,6 +9,7 @@ import pandas as pd
 from pystats.base.arguments import public
 from pystats.base.frames import as_series
 from pystats.base.hints import listing, nearest
+from pystats.base.inputs import Values
 from pystats.base.levels import sort_levels
 from pystats.base.numbers import format_number
 from pystats.errors import ArgumentError
@@ -49,14 +50,38 @@ def _level_names(wanted: list[Any], labels: Sequence[Any] | None) -> list[Any]:
 
 @public
 def factor(
-    x: Any,
+    x: Values,
     levels: Sequence[Any] | None = None,
     labels: Sequence[Any] | None = None,
     ordered: bool | None = None,
 ) -> "pd.Series[Any]":
-    """R's `factor`: a categorical Series with levels in R's order. Values outside `levels` go missing.
+    """Make a column of categories, with its levels in R's order.
 
-    As in R, the result is ordered only if asked for, or if `x` already is.
+    Parameters
+    ----------
+    x
+        The values.
+    levels
+        The levels, in the order that you want. Other values become missing.
+    labels
+        New names for the levels.
+    ordered
+        Whether the levels have a rank. By default only if those of `x` have.
+
+    Returns
+    -------
+    Series
+        A categorical column.
+
+    Notes
+    -----
+    In R: `factor(x, levels, labels)`.
+
+    Examples
+    --------
+    >>> import pystats as ps
+    >>> ps.factor([1, 0, 1], labels=["No", "Yes"]).tolist()
+    ['Yes', 'No', 'Yes']
     """
     series = _as_series(x)
     if ordered is None:
@@ -84,15 +109,59 @@ def _match_key(value: Any) -> str:
 
 
 @public
-def levels(x: Any) -> list[Any]:
-    """R's `levels`. Text, numbers and logicals give the levels that `factor` would."""
+def levels(x: Values) -> list[Any]:
+    """The levels of a column, in R's order.
+
+    Parameters
+    ----------
+    x
+        A categorical column. Any other gets the levels that `factor` would give it.
+
+    Returns
+    -------
+    list
+        A model measures the other levels against the first.
+
+    Notes
+    -----
+    In R: `levels(x)`.
+
+    Examples
+    --------
+    >>> import pystats as ps
+    >>> ps.levels(["b", "C", "a"])
+    ['a', 'b', 'C']
+    """
     series = _as_series(x)
     return list((series if isinstance(series.dtype, pd.CategoricalDtype) else factor(series)).cat.categories)
 
 
 @public
-def relevel(x: Any, ref: Any) -> "pd.Series[Any]":
-    """R's `relevel`: make `ref` the first level, against which a model measures the others."""
+def relevel(x: Values, ref: Hashable) -> "pd.Series[Any]":
+    """Make one level the first, so that a model measures the others against it.
+
+    Parameters
+    ----------
+    x
+        The column.
+    ref
+        The level.
+
+    Returns
+    -------
+    Series
+        A categorical column with the same values.
+
+    Notes
+    -----
+    In R: `relevel(x, ref)`.
+
+    Examples
+    --------
+    >>> import pystats as ps
+    >>> ps.levels(ps.relevel(ps.factor(["a", "b", "c"]), "c"))
+    ['c', 'a', 'b']
+    """
     series = _as_series(x)
     if isinstance(series.dtype, pd.CategoricalDtype) and series.dtype.ordered:
         raise ArgumentError(

@@ -8,6 +8,7 @@ import pandas as pd
 
 from pystats.base.arguments import public
 from pystats.base.arrays import Floats
+from pystats.base.inputs import Values
 from pystats.base.missing import keeping_missing
 from pystats.errors import ArgumentError, warn
 
@@ -38,16 +39,70 @@ def _positive(scale: float) -> float:
 
 
 @public
-def plogis(q: Any, location: float = 0.0, scale: float = 1.0, lower_tail: bool = True) -> Any:
-    """R's `plogis`: log-odds to probabilities, 1 / (1 + exp(-q))."""
+def plogis(
+    q: Values | pd.DataFrame, location: float = 0.0, scale: float = 1.0, lower_tail: bool = True
+) -> Any:
+    """Turn log-odds into probabilities: 1 / (1 + exp(-q)).
+
+    Parameters
+    ----------
+    q
+        A number, a column or a table.
+    location, scale
+        The centre and the spread of the logistic distribution.
+    lower_tail
+        False gives 1 minus the probability.
+
+    Returns
+    -------
+    float, ndarray, Series or DataFrame
+        The same shape as `q`.
+
+    Notes
+    -----
+    In R: `plogis(q)`.
+
+    Examples
+    --------
+    >>> import pystats as ps
+    >>> ps.plogis(0)
+    0.5
+    """
     spread = _positive(scale) if lower_tail else -_positive(scale)
     with np.errstate(over="ignore"):
         return _elementwise("q", q, lambda x: 1 / (1 + np.exp((location - x) / spread)))
 
 
 @public
-def qlogis(p: Any, location: float = 0.0, scale: float = 1.0, lower_tail: bool = True) -> Any:
-    """R's `qlogis`: probabilities to log-odds, log(p / (1 - p))."""
+def qlogis(
+    p: Values | pd.DataFrame, location: float = 0.0, scale: float = 1.0, lower_tail: bool = True
+) -> Any:
+    """Turn probabilities into log-odds: log(p / (1 - p)).
+
+    Parameters
+    ----------
+    p
+        A number, a column or a table.
+    location, scale
+        The centre and the spread of the logistic distribution.
+    lower_tail
+        False takes `p` as 1 minus the probability.
+
+    Returns
+    -------
+    float, ndarray, Series or DataFrame
+        The same shape as `p`.
+
+    Notes
+    -----
+    In R: `qlogis(p)`.
+
+    Examples
+    --------
+    >>> import pystats as ps
+    >>> round(ps.qlogis(0.75), 4)
+    1.0986
+    """
     spread = _positive(scale) if lower_tail else -_positive(scale)
 
     def quantile(x: Floats) -> Any:

@@ -1,5 +1,6 @@
 """Row positions, on which R's `-rows` would quietly mean something else."""
 
+from collections.abc import Sized
 from typing import Any, NoReturn
 
 import numpy as np
@@ -60,14 +61,14 @@ def mask_of(rows: Ints, n: int) -> Bools:
 
 
 @public
-def complement(rows: Any, n: Any) -> Positions:
-    """The rows that are left: R's `-rows`.
+def complement(rows: Values, n: int | Sized) -> Positions:
+    """The rows that are left when some are taken out.
 
     Parameters
     ----------
-    rows : array of int, or of bool
+    rows
         Positions counted from 0, in any order; or a mask with one value for each row.
-    n : int or table
+    n
         The number of rows, or the table itself.
 
     Returns
@@ -75,13 +76,17 @@ def complement(rows: Any, n: Any) -> Positions:
     array of int
         The other positions, in rising order, for `data.iloc[...]` or `subset=`.
 
+    Notes
+    -----
+    In R: `-rows`, as in `d[-rows, ]`.
+
     Examples
     --------
     >>> import pystats as ps
     >>> ps.complement([3, 0], 5).tolist()
     [1, 2, 4]
     """
-    count = len(n) if hasattr(n, "shape") and n.shape else n
+    count = len(n) if isinstance(n, Sized) and getattr(n, "shape", ()) else n
     if isinstance(count, bool) or not isinstance(count, int | np.integer) or count < 0:
         raise ArgumentError(f"n must be the number of rows, as in len(data), not {count!r}.")
     if type(rows) is RowNumbers:
@@ -104,12 +109,17 @@ def positions(rows: Values) -> Positions:
 
     Parameters
     ----------
-    rows : array of int
+    rows
         Positions in any order. As in R, a repeated one counts its row again.
 
     Returns
     -------
     array of int
+        The same positions, for `subset=`.
+
+    Notes
+    -----
+    In R: `subset = c(1, 6, 10)`, where rows count from 1.
 
     Examples
     --------

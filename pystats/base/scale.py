@@ -1,7 +1,7 @@
 """R's `scale`."""
 
 from collections.abc import Mapping
-from typing import Any
+from typing import Any, cast
 
 import numpy as np
 import pandas as pd
@@ -10,6 +10,7 @@ from pystats.base.arguments import public
 from pystats.base.arrays import Floats
 from pystats.base.frames import as_frame
 from pystats.base.hints import listing
+from pystats.base.inputs import Data, Values
 from pystats.errors import ArgumentError, DataError, warn
 
 
@@ -59,11 +60,35 @@ def _standardise(values: Floats, center: float | bool, scale: float | bool) -> t
 
 
 @public
-def scale(x: Any, center: Any = True, scale: Any = True) -> Any:
-    """R's `scale`: subtract each column's mean, then divide by its standard deviation (n - 1, skipping NA).
+def scale(
+    x: Values | Data, center: Values | Mapping[str, float] = True, scale: Values | Mapping[str, float] = True
+) -> Any:
+    """Subtract each column's mean, then divide by its standard deviation.
 
-    `center` and `scale` may also be False, or give a number for each column, in order or by name.
-    A Series or frame records them in `.attrs["scaled:center"]` and `.attrs["scaled:scale"]`.
+    Missing values are skipped. The standard deviation divides by n - 1, unlike NumPy's and scikit-learn's.
+
+    Parameters
+    ----------
+    x
+        A column or a table of numbers.
+    center, scale
+        False to skip that step, or a number for each column to use instead, in order or by name.
+
+    Returns
+    -------
+    Series, DataFrame or ndarray
+        The same shape as `x`. A Series or a frame has the numbers used in `attrs["scaled:center"]` and
+        `attrs["scaled:scale"]`.
+
+    Notes
+    -----
+    In R: `scale(x)`.
+
+    Examples
+    --------
+    >>> import pystats as ps
+    >>> ps.scale([1, 2, 3]).tolist()
+    [-1.0, 0.0, 1.0]
     """
     table = _as_table(x).infer_objects()
     kinds = table.dtypes.items()
@@ -81,8 +106,8 @@ def scale(x: Any, center: Any = True, scale: Any = True) -> Any:
     result: Any
     if isinstance(x, pd.Series):
         result = pd.Series(columns[0], index=x.index, name=x.name, copy=False)
-    elif isinstance(x, np.ndarray | list | tuple | range) or np.ndim(x) == 1:
-        return columns.T.reshape(np.shape(x))
+    elif isinstance(x, np.ndarray | list | tuple | range) or np.ndim(cast(Any, x)) == 1:
+        return columns.T.reshape(np.shape(cast(Any, x)))
     else:
         result = pd.DataFrame(columns.T, index=table.index, columns=table.columns, copy=False)
     for place, (key, asked) in enumerate({"scaled:center": center, "scaled:scale": scale}.items()):

@@ -1,7 +1,7 @@
 """caret's `confusionMatrix`."""
 
 import math
-from collections.abc import Mapping
+from collections.abc import Hashable, Mapping
 from dataclasses import dataclass
 from numbers import Real
 from typing import Any
@@ -14,6 +14,7 @@ from pystats.base.arguments import public
 from pystats.base.arrays import Floats, Ints
 from pystats.base.factors import level_label
 from pystats.base.hints import choice, listing
+from pystats.base.inputs import Values
 from pystats.base.numbers import format_number, format_numbers
 from pystats.base.printout import Printout
 from pystats.base.provenance import memory_of
@@ -184,18 +185,46 @@ def _prevalences(prevalence: Any, levels: list[Any], positive: int) -> Floats | 
 
 @public
 def confusion_matrix(
-    data: Any,
-    reference: Any = None,
-    positive: Any = None,
+    data: Values | pd.DataFrame,
+    reference: Values | None = None,
+    positive: Hashable | None = None,
     *,
     dnn: tuple[str, str] = ("Prediction", "Reference"),
     prevalence: float | Mapping[Any, float] | None = None,
     mode: str = "sens_spec",
 ) -> ConfusionMatrix:
-    """caret's `confusionMatrix`: the predictions come first, and the first level is positive by default.
+    """caret's table of predicted against actual classes, with its statistics.
 
-    `data` may instead be `table(predictions, truth)`. `mode` is "sens_spec", "prec_recall" or "everything".
-    `prevalence` replaces the positive class's share of the rows in the predictive values.
+    Parameters
+    ----------
+    data
+        The predicted classes, or `table(predicted, actual)`.
+    reference
+        The actual classes.
+    positive
+        The positive class. As in caret, the default is the first level.
+    dnn
+        Headings for the rows and the columns.
+    prevalence
+        The positive class's share, to use for the predictive values in place of its share in the data.
+    mode
+        Which statistics to print: "sens_spec", "prec_recall" or "everything".
+
+    Returns
+    -------
+    ConfusionMatrix
+        It prints as caret's does, and has `table`, `overall` and `by_class`.
+
+    Notes
+    -----
+    In R: `caret::confusionMatrix(data, reference)`.
+
+    Examples
+    --------
+    >>> import pystats as ps
+    >>> found = ps.confusion_matrix(["a", "b", "b", "b"], ["a", "a", "b", "b"])
+    >>> float(found.by_class["Sensitivity"])
+    0.5
     """
     mode = choice("mode", mode, _HIDDEN_IN_MODE)
     table = _given_table(data) if reference is None else _table_of(data, reference, dnn)

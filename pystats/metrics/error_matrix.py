@@ -1,5 +1,6 @@
 """The error matrix of a classifier, and how it fares against always guessing the commonest class."""
 
+from collections.abc import Hashable
 from dataclasses import dataclass
 from typing import Any
 
@@ -10,6 +11,7 @@ from pystats.base.arguments import public
 from pystats.base.arrays import Ints
 from pystats.base.factors import level_label
 from pystats.base.hints import listing
+from pystats.base.inputs import Values
 from pystats.base.printout import Printout
 from pystats.errors import ArgumentError, DataError
 from pystats.metrics.columns import label_key
@@ -176,11 +178,34 @@ def _refuse_reversed(counts: Ints, classes: list[Any]) -> None:
 
 
 @public
-def error_matrix(truth: Any, estimate: Any, positive: Any = None) -> ErrorMatrix:
-    """Count actual against predicted classes. Rows with a missing value are left out and counted.
+def error_matrix(truth: Values, estimate: Values, positive: Hashable | None = None) -> ErrorMatrix:
+    """Count actual classes against predicted ones, and work out the usual rates.
 
-    `estimate` holds classes, or 0/1 where 1 is the truth's second level, which a glm models.
-    That class is positive unless `positive` names another. Both may be Dask Series.
+    Rows with a missing value are left out, and the printout says how many. Both columns may be Dask Series.
+
+    Parameters
+    ----------
+    truth
+        Each row's actual class.
+    estimate
+        Each row's predicted class. Or 0 and 1, where 1 is the truth's second level, which `glm` models.
+    positive
+        The positive class. By default the truth's second level.
+
+    Returns
+    -------
+    ErrorMatrix
+        It prints the table and its rates, and has each, such as `accuracy`, as an attribute.
+
+    Notes
+    -----
+    In R: `table(truth, estimate)`, with the rates worked out by hand.
+
+    Examples
+    --------
+    >>> import pystats as ps
+    >>> ps.error_matrix([0, 0, 1, 1], [0, 1, 1, 1]).accuracy
+    0.75
     """
     raw = tally(truth, estimate)
     if not raw.counts.any():

@@ -18,6 +18,7 @@ from pystats.base.arrays import Floats, Ints
 from pystats.base.factors import level_label
 from pystats.base.frames import as_frame, column_of
 from pystats.base.hints import choice, listing
+from pystats.base.inputs import Data
 from pystats.errors import ArgumentError, DataError
 from pystats.metrics.class_pair import declared_differently, on_common_levels
 from pystats.metrics.class_scores import Setting, f_meas
@@ -170,7 +171,7 @@ class ClassMetric(Metric):
     @public
     def __call__(
         self,
-        data: Any,
+        data: Data,
         truth: str,
         estimate: str,
         *,
@@ -189,7 +190,7 @@ class FMeasure(ClassMetric):
     @public
     def __call__(
         self,
-        data: Any,
+        data: Data,
         truth: str,
         estimate: str,
         *,
@@ -233,7 +234,7 @@ class ProbabilityMetric(Metric):
     @public
     def __call__(
         self,
-        data: Any,
+        data: Data,
         truth: str,
         estimate: str | list[str],
         *more: str,
@@ -259,6 +260,6 @@ class NumericMetric(Metric):
         return "standard", self.compute(truth[complete], estimate[complete]) if na_rm else np.nan
 
     @public
-    def __call__(self, data: Any, truth: str, estimate: str, *, na_rm: bool = True) -> pd.DataFrame:
+    def __call__(self, data: Data, truth: str, estimate: str, *, na_rm: bool = True) -> pd.DataFrame:
         actual, predicted = map(numbers_in, _columns(data, truth, estimate), ("truth", "estimate"))
         return self._row(self.score(actual, predicted, na_rm=na_rm))

@@ -1,6 +1,6 @@
 """The ROC curve of a two-class model, with pROC's numbers."""
 
-from collections.abc import Sequence
+from collections.abc import Hashable, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from statistics import NormalDist
@@ -13,6 +13,7 @@ from pystats.base.arguments import public
 from pystats.base.arrays import Floats
 from pystats.base.factors import factor, level_label
 from pystats.base.hints import choice, listing
+from pystats.base.inputs import Values
 from pystats.base.numbers import format_number
 from pystats.base.printout import Printout
 from pystats.base.provenance import memory_of
@@ -133,20 +134,48 @@ class Roc(Printout):
 
 @public
 def roc(
-    truth: Any,
-    p: Any,
-    positive: Any = None,
+    truth: Values,
+    p: Values,
+    positive: Hashable | None = None,
     *,
     levels: Sequence[Any] | None = None,
     direction: str | None = None,
     quiet: bool = True,
 ) -> Roc:
-    """The ROC curve of `p`, a probability or other score that is higher for the positive class.
+    """The ROC curve: how well a score tells two classes apart, at every cutoff.
 
-    That class is `positive`, or else the truth's second level. With neither `positive` nor `direction`, an area
-    clearly under 0.5 is an error. Rows with a missing value are left out and counted.
-    `levels` (the controls, then the cases) and `direction` ("<", ">" or "auto") are pROC's. Nothing is printed,
-    whatever `quiet` is.
+    Rows with a missing value are left out. Unless you give `positive` or `direction`, an area clearly under
+    0.5 is an error, since `p` is then probably for the other class.
+
+    Parameters
+    ----------
+    truth
+        Each row's actual class.
+    p
+        Each row's probability of the positive class, or any score that is higher for that class.
+    positive
+        The class that `p` is for. By default the truth's second level, which is the one that `glm` models.
+    levels
+        The negative class, then the positive one.
+    direction
+        "<" if the positive class has the higher scores, ">" if the lower, or "auto".
+    quiet
+        Accepted as in pROC. Nothing is printed in either case.
+
+    Returns
+    -------
+    Roc
+        The curve, with its area `auc` and a method `plot()`.
+
+    Notes
+    -----
+    In R: `pROC::roc(response, predictor)`.
+
+    Examples
+    --------
+    >>> import pystats as ps
+    >>> ps.roc([0, 0, 1, 1], [0.1, 0.6, 0.4, 0.9]).auc
+    0.75
     """
     truth, p = paired(truth=truth, p=p)
     if levels is not None:

@@ -1,6 +1,6 @@
 """R's `table`: counts in a pandas object that prints as R prints it."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Hashable, Mapping, Sequence
 from typing import Any
 
 import numpy as np
@@ -9,6 +9,7 @@ import pandas as pd
 from pystats.base.arguments import public
 from pystats.base.factors import level_label
 from pystats.base.hints import choice
+from pystats.base.inputs import Values
 from pystats.errors import ArgumentError, CallError, DataError
 from pystats.metrics.columns import cross_count, encode, paired
 from pystats.printing.grids import matrix_lines, vector_lines
@@ -54,16 +55,42 @@ class Table(pd.DataFrame):
 
 
 @public
-def table(*columns: Any, use_na: str = "no", dnn: Sequence[str] | str | None = None, **named: Any) -> Any:
-    """Count each value of one column (a Series) or each pair of values of two (a frame).
+def table(
+    *columns: Values, use_na: str = "no", dnn: Sequence[str] | str | None = None, **named: Values
+) -> Any:
+    """Count each value of one column, or each pair of values of two.
 
-    A dimension is named by its keyword, as in `table(Predicted=a, Actual=b)`, by `dnn`, or by its Series.
-    `use_na` is "no", "ifany" or "always".
+    Parameters
+    ----------
+    *columns
+        One or two columns.
+    use_na
+        Whether to count missing values: "no", "ifany" or "always".
+    dnn
+        Headings for the rows and the columns. By default the names of the Series.
+    **named
+        Columns with their headings, as in `table(Predicted=a, Actual=b)`.
+
+    Returns
+    -------
+    Series or DataFrame
+        The counts. They print as R's do.
+
+    Notes
+    -----
+    In R: `table(x, y)`.
+
+    Examples
+    --------
+    >>> import pystats as ps
+    >>> ps.table(["a", "b", "b"]).to_dict()
+    {'a': 1, 'b': 2}
     """
     use_na = choice("use_na", use_na, ("no", "ifany", "always"))
     for name, value in named.items():
         if name == "exclude" or not pd.api.types.is_list_like(value):
             raise CallError(f"table has no argument {name}=. Its options are use_na and dnn.")
+    given: list[tuple[Hashable, Any]]
     if len(columns) == 1 and isinstance(columns[0], pd.DataFrame | Mapping):
         given = list(columns[0].items())
     else:

@@ -11,6 +11,7 @@ from pystats.base.arguments import public
 from pystats.base.arrays import Floats
 from pystats.base.frames import is_dask
 from pystats.base.hints import listing
+from pystats.base.inputs import Values
 from pystats.base.provenance import Memory, memory_of, remember
 from pystats.errors import ArgumentError, DataError
 from pystats.metrics.columns import Column, as_column, derived, label_key, numbers_in
@@ -20,12 +21,35 @@ _CURE = 'Get probabilities with predict(..., type="response"), or convert log-od
 
 @public
 def threshold(
-    p: Any, cutoff: float = 0.5, labels: Sequence[Any] | None = None, inclusive: bool = False
+    p: Values, cutoff: float = 0.5, labels: Sequence[Any] | None = None, inclusive: bool = False
 ) -> Column:
-    """1 where `p > cutoff`, else 0; missing stays missing.
+    """Turn probabilities into classes.
 
-    `labels` names the class below the cutoff and the class above it. With `inclusive`, a probability
-    equal to the cutoff counts as above. A Dask Series gives a Dask Series.
+    Parameters
+    ----------
+    p
+        The probabilities, as from `predict(fit, newdata, type="response")`.
+    cutoff
+        A probability above this gives 1, and any other gives 0.
+    labels
+        Two classes to use in place of 0 and 1.
+    inclusive
+        Whether a probability equal to the cutoff counts as above it.
+
+    Returns
+    -------
+    Series
+        A missing probability gives a missing class. A Dask Series gives a Dask Series.
+
+    Notes
+    -----
+    In R: `ifelse(p > cutoff, 1, 0)`.
+
+    Examples
+    --------
+    >>> import pystats as ps
+    >>> ps.threshold([0.2, 0.7], labels=["No", "Yes"]).tolist()
+    ['No', 'Yes']
     """
     if isinstance(cutoff, bool) or not isinstance(cutoff, Real) or not 0 <= cutoff <= 1:
         raise ArgumentError(f"cutoff must be a probability between 0 and 1, not {cutoff!r}.")

@@ -1,11 +1,12 @@
 """R's functions that read a figure off a model."""
 
-from typing import Any
+from typing import Protocol, TypeVar, cast, overload
 
 import pandas as pd
 
 from pystats.base.arguments import public
 from pystats.base.frames import as_frame
+from pystats.base.inputs import Data
 from pystats.errors import ArgumentError
 from pystats.formula.frame import RowOptions, model_frame
 from pystats.formula.parser import parse_formula
@@ -16,51 +17,242 @@ from pystats.model.likelihood import LogLik
 from pystats.model.model import Fitted, as_model, member
 from pystats.model.registry import kind_named
 
+Result_co = TypeVar("Result_co", covariant=True)
 
+
+class HasCoefficients(Protocol[Result_co]):
+    @property
+    def coefficients(self) -> Result_co: ...
+
+
+class HasFittedValues(Protocol[Result_co]):
+    @property
+    def fitted_values(self) -> Result_co: ...
+
+
+class HasResiduals(Protocol[Result_co]):
+    def residuals(self, type: str | None) -> Result_co: ...
+
+
+@overload
+def coef(fit: HasCoefficients[Result_co]) -> Result_co: ...
+@overload
+def coef(fit: Fitted) -> "pd.Series[float] | pd.DataFrame": ...
 @public
-def coef(fit: Fitted) -> Any:
-    """The coefficients; NaN for an aliased term. Of a summary, its table."""
-    return member(fit, "coefficients", "coef")
+def coef(fit: Fitted | HasCoefficients[Result_co]) -> "Result_co | pd.Series[float] | pd.DataFrame":
+    """A model's coefficients.
+
+    Parameters
+    ----------
+    fit
+        A fitted model, or its summary.
+
+    Returns
+    -------
+    Series or DataFrame
+        A coefficient is NaN if other columns fully determine its column. A summary gives its whole table, and
+        a `multinom` a row for each class but the first.
+
+    Notes
+    -----
+    In R: `coef(fit)`.
+
+    Examples
+    --------
+    >>> import pystats as ps
+    >>> fit = ps.glm("am ~ wt", ps.data("mtcars"), "binomial")
+    >>> round(float(ps.coef(fit)["wt"]), 3)
+    -4.024
+    """
+    return cast(Result_co, member(fit, "coefficients", "coef"))
 
 
 @public
 def vcov(fit: Fitted) -> pd.DataFrame:
-    """The coefficients' covariance matrix; NaN for an aliased term."""
+    """The covariance matrix of a model's coefficients.
+
+    Parameters
+    ----------
+    fit
+        A fitted model.
+
+    Returns
+    -------
+    DataFrame
+        A row and a column for each coefficient. They are NaN where the coefficient is.
+
+    Notes
+    -----
+    In R: `vcov(fit)`.
+
+    Examples
+    --------
+    >>> import pystats as ps
+    >>> fit = ps.glm("am ~ wt", ps.data("mtcars"), "binomial")
+    >>> ps.vcov(fit).round(2)
+                (Intercept)    wt
+    (Intercept)       20.34 -6.42
+    wt                -6.42  2.06
+    """
     covariance: pd.DataFrame = member(fit, "vcov", "vcov")()
     return covariance
 
 
+@overload
+def fitted(fit: HasFittedValues[Result_co]) -> Result_co: ...
+@overload
+def fitted(fit: Fitted) -> "pd.Series[float] | pd.DataFrame": ...
 @public
-def fitted(fit: Fitted) -> Any:
-    """The fitted means of the training rows."""
-    return member(fit, "fitted_values", "fitted")
+def fitted(fit: Fitted | HasFittedValues[Result_co]) -> "Result_co | pd.Series[float] | pd.DataFrame":
+    """What a model predicts for its training rows, on the scale of the response.
+
+    Parameters
+    ----------
+    fit
+        A fitted model.
+
+    Returns
+    -------
+    Series or DataFrame
+        A value for each row used. A `multinom` gives a column for each class.
+
+    Notes
+    -----
+    In R: `fitted(fit)`.
+
+    Examples
+    --------
+    >>> import pystats as ps
+    >>> fit = ps.glm("am ~ wt", ps.data("mtcars"), "binomial")
+    >>> ps.fitted(fit).head(3).round(3).tolist()
+    [0.817, 0.616, 0.937]
+    """
+    return cast(Result_co, member(fit, "fitted_values", "fitted"))
 
 
+@overload
+def residuals(fit: HasResiduals[Result_co], type: str | None = None) -> Result_co: ...
+@overload
+def residuals(fit: Fitted, type: str | None = None) -> "pd.Series[float] | pd.DataFrame": ...
 @public
-def residuals(fit: Fitted, type: str | None = None) -> Any:
-    """ "deviance" (a glm's default), "pearson", "working" or "response" (an lm's default) residuals."""
-    return member(fit, "residuals", "residuals")(type)
+def residuals(
+    fit: Fitted | HasResiduals[Result_co], type: str | None = None
+) -> "Result_co | pd.Series[float] | pd.DataFrame":
+    """How far each training row lies from its fitted value.
+
+    Parameters
+    ----------
+    fit
+        A fitted model.
+    type
+        "deviance" (the default for a `glm`), "response" (the default for an `lm`), "pearson" or "working".
+
+    Returns
+    -------
+    Series or DataFrame
+        A value for each row used. A `multinom` gives a column for each class.
+
+    Notes
+    -----
+    In R: `residuals(fit, type)`.
+
+    Examples
+    --------
+    >>> import pystats as ps
+    >>> fit = ps.lm("mpg ~ wt + hp", ps.data("mtcars"))
+    >>> ps.residuals(fit).head(3).round(3).tolist()
+    [-2.572, -1.583, -2.476]
+    """
+    return cast(Result_co, member(fit, "residuals", "residuals")(type))
 
 
 @public
 def deviance(fit: Fitted) -> float:
+    """A model's residual deviance. For an `lm`, that is the sum of squared residuals.
+
+    Parameters
+    ----------
+    fit
+        A fitted model.
+
+    Returns
+    -------
+    float
+        Smaller means a closer fit.
+
+    Notes
+    -----
+    In R: `deviance(fit)`.
+
+    Examples
+    --------
+    >>> import pystats as ps
+    >>> fit = ps.glm("am ~ wt", ps.data("mtcars"), "binomial")
+    >>> round(ps.deviance(fit), 3)
+    19.176
+    """
     return float(member(fit, "deviance", "deviance"))
 
 
 @public
 def nobs(fit: Fitted) -> float:
-    """The rows used, not counting those of zero weight. For a multinom, their total weight."""
+    """How many rows a model used.
+
+    Parameters
+    ----------
+    fit
+        A fitted model.
+
+    Returns
+    -------
+    int or float
+        Rows of zero weight do not count. For a `multinom` it is the rows' total weight.
+
+    Notes
+    -----
+    In R: `nobs(fit)`.
+
+    Examples
+    --------
+    >>> import pystats as ps
+    >>> fit = ps.glm("am ~ wt", ps.data("mtcars"), "binomial")
+    >>> ps.nobs(fit)
+    32
+    """
     count: float = member(fit, "nobs", "nobs")
     return count
 
 
 @public
 def log_lik(fit: Fitted) -> LogLik:
+    """A model's log-likelihood.
+
+    Parameters
+    ----------
+    fit
+        A fitted model.
+
+    Returns
+    -------
+    LogLik
+        A number that also has `df`, its degrees of freedom.
+
+    Notes
+    -----
+    In R: `logLik(fit)`.
+
+    Examples
+    --------
+    >>> import pystats as ps
+    >>> fit = ps.glm("am ~ wt", ps.data("mtcars"), "binomial")
+    >>> ps.log_lik(fit)
+    'log Lik.' -9.588042 (df=2)
+    """
     value: LogLik = member(fit, "log_lik", "log_lik")
     return value
 
 
-def _criterion(name: str, fits: tuple[Fitted, ...], k: float | None) -> Any:
+def _criterion(name: str, fits: tuple[Fitted, ...], k: float | None) -> float | pd.DataFrame:
     likelihoods: list[LogLik] = [member(fit, "log_lik", name) for fit in fits]
     values = [each.bic if k is None else each.aic(k) for each in likelihoods]
     if len(fits) == 1:
@@ -71,21 +263,105 @@ def _criterion(name: str, fits: tuple[Fitted, ...], k: float | None) -> Any:
     return pd.DataFrame(columns, index=[model.formula for model in models])
 
 
+@overload
+def AIC(fit: Fitted, *, k: float = 2) -> float: ...
+@overload
+def AIC(fit: Fitted, other: Fitted, /, *others: Fitted, k: float = 2) -> pd.DataFrame: ...
 @public
-def AIC(fit: Fitted, *others: Fitted, k: float = 2) -> Any:
-    """Akaike's criterion; for several models, a table."""
+def AIC(fit: Fitted, *others: Fitted, k: float = 2) -> float | pd.DataFrame:
+    """Akaike's information criterion. Among models of the same rows, smaller is better.
+
+    Parameters
+    ----------
+    fit
+        A fitted model.
+    *others
+        More models, fitted to the same rows.
+    k
+        The penalty for each parameter.
+
+    Returns
+    -------
+    float or DataFrame
+        For several models, a row for each.
+
+    Notes
+    -----
+    In R: `AIC(fit)`.
+
+    Examples
+    --------
+    >>> import pystats as ps
+    >>> fit = ps.glm("am ~ wt", ps.data("mtcars"), "binomial")
+    >>> round(ps.AIC(fit), 3)
+    23.176
+    """
     return _criterion("AIC", (fit, *others), k)
 
 
+@overload
+def BIC(fit: Fitted) -> float: ...
+@overload
+def BIC(fit: Fitted, other: Fitted, /, *others: Fitted) -> pd.DataFrame: ...
 @public
-def BIC(fit: Fitted, *others: Fitted) -> Any:
-    """The Bayesian criterion; for several models, a table."""
+def BIC(fit: Fitted, *others: Fitted) -> float | pd.DataFrame:
+    """The Bayesian information criterion. It penalises each parameter by the log of the number of rows.
+
+    Parameters
+    ----------
+    fit
+        A fitted model.
+    *others
+        More models, fitted to the same rows.
+
+    Returns
+    -------
+    float or DataFrame
+        For several models, a row for each.
+
+    Notes
+    -----
+    In R: `BIC(fit)`.
+
+    Examples
+    --------
+    >>> import pystats as ps
+    >>> fit = ps.glm("am ~ wt", ps.data("mtcars"), "binomial")
+    >>> round(ps.BIC(fit), 3)
+    26.108
+    """
     return _criterion("BIC", (fit, *others), None)
 
 
 @public
-def model_matrix(fit: Any, data: Any = None) -> pd.DataFrame:
-    """The model matrix of a fit, or of a formula on `data`."""
+def model_matrix(fit: Fitted | str, data: Data | None = None) -> pd.DataFrame:
+    """The columns of numbers that a formula makes of a table.
+
+    Parameters
+    ----------
+    fit
+        A fitted model, or a formula.
+    data
+        The table, if `fit` is a formula.
+
+    Returns
+    -------
+    DataFrame
+        A row for each row used, and a column for each coefficient.
+
+    Notes
+    -----
+    In R: `model.matrix(fit)` or `model.matrix(formula, data)`.
+
+    Examples
+    --------
+    >>> import pystats as ps
+    >>> ps.model_matrix("~ g", {"g": ["a", "b", "c"]})
+       (Intercept)   gb   gc
+    0          1.0  0.0  0.0
+    1          1.0  1.0  0.0
+    2          1.0  0.0  1.0
+    """
     if isinstance(fit, str):
         table = as_frame(data)
         formula = parse_formula(fit)

@@ -13,7 +13,33 @@ AnyFit = TypeVar("AnyFit", bound=Fitted)
 
 @public
 def update(fit: AnyFit, formula: str | None = None, **changes: Any) -> AnyFit:
-    """Fit again with other arguments. In `formula`, a dot stands for that side of the old one: ". ~ . - x"."""
+    """Fit a model again, with another formula or other arguments.
+
+    Parameters
+    ----------
+    fit
+        A fitted model.
+    formula
+        The new formula. A dot stands for that side of the old one, as in ". ~ . - x".
+    **changes
+        Other arguments to replace, such as `data`.
+
+    Returns
+    -------
+    Model
+        A new model of the same kind. The old one is not changed.
+
+    Notes
+    -----
+    In R: `update(fit, . ~ . - x)`.
+
+    Examples
+    --------
+    >>> import pystats as ps
+    >>> fit = ps.lm("mpg ~ wt + hp", ps.data("mtcars"))
+    >>> ps.update(fit, ". ~ . - hp").formula
+    'mpg ~ wt'
+    """
     model = as_model(fit)
     old = model.request
     arguments = {

@@ -7,6 +7,7 @@ import pandas as pd
 
 from pystats.base.arguments import public
 from pystats.base.inputs import Data
+from pystats.base.printout import Printout
 from pystats.errors import ArgumentError
 from pystats.model.model import Fitted, HoldsModel, Model, member
 
@@ -51,11 +52,36 @@ def predict(
 def predict(
     fit: Fitted, newdata: Data | None = None, type: str | None = None, *more: Any, **options: Any
 ) -> "pd.Series[Any] | pd.DataFrame":
-    """Predict new rows, or the training rows, under their own index; missing where a predictor is.
+    """Predict new rows, or the training rows.
 
-    `type` defaults to R's for the model: "link" for a glm, so ask for "response" to get probabilities.
-    Every classifier also takes "prob" and "class".
-    `se_fit` gives a frame of `fit` and `se_fit`. For an `lm`, `interval` may be "confidence" or "prediction".
+    Parameters
+    ----------
+    fit
+        A fitted model.
+    newdata
+        The rows to predict. By default those that the model was fitted to.
+    type
+        What to predict. The default is R's for the model. For a `glm` that is "link", so ask for "response"
+        to get probabilities. Every classifier also takes "prob" and "class".
+    *more, **options
+        The model's own options. For a `glm` or `lm`, `se_fit=True` adds standard errors. For an `lm`,
+        `interval` may be "confidence" or "prediction", at the given `level`.
+
+    Returns
+    -------
+    Series or DataFrame
+        A value or a row for each row, under its own index. It is missing where a predictor is missing.
+
+    Notes
+    -----
+    In R: `predict(fit, newdata, type)`.
+
+    Examples
+    --------
+    >>> import pystats as ps
+    >>> fit = ps.glm("am ~ wt", ps.data("mtcars"), "binomial")
+    >>> ps.predict(fit, {"wt": [2.5, 3.5]}, type="response").round(3).tolist()
+    [0.879, 0.115]
     """
     if "new_data" in options and newdata is None:  # parsnip's name
         newdata = options.pop("new_data")
@@ -63,16 +89,69 @@ def predict(
     return predicted
 
 
+@overload
+def summary(fit: Summarised[Summary_co], *more: Any, **options: Any) -> Summary_co: ...
+@overload
+def summary(fit: Fitted, *more: Any, **options: Any) -> Printout: ...
 @public
-def summary(fit: Summarised[Summary_co], *more: Any, **options: Any) -> Summary_co:
-    """R's summary: `str()` is its printout, and `.coefficients` its table."""
+def summary(fit: Fitted | Summarised[Summary_co], *more: Any, **options: Any) -> Summary_co | Printout:
+    """R's summary of a model.
+
+    Parameters
+    ----------
+    fit
+        A fitted model.
+    *more, **options
+        The model's own options, such as `wald_ratios=True` for a `multinom`.
+
+    Returns
+    -------
+    Printout
+        It prints as R's does. Its `coefficients` is the table of estimates.
+
+    Notes
+    -----
+    In R: `summary(fit)`.
+
+    Examples
+    --------
+    >>> import pystats as ps
+    >>> fit = ps.glm("am ~ wt", ps.data("mtcars"), "binomial")
+    >>> ps.summary(fit).coefficients["Std. Error"].round(3).tolist()
+    [4.51, 1.436]
+    """
     found: Summary_co = _call(fit, "summary", *more, **options)
     return found
 
 
 @public
 def plot(fit: Fitted, *more: Any, **options: Any) -> Any:
-    """R's picture of a model: for a `glm` or `lm`, its diagnostic panels."""
+    """Draw R's picture of a model.
+
+    Parameters
+    ----------
+    fit
+        A fitted model.
+    *more, **options
+        For a `glm` or `lm`, `which` picks from the diagnostic panels 1 to 6, and `id_n` is how many extreme
+        rows to label. For `r_model`, the options go to R's `plot`. `ax` is the axes to draw on.
+
+    Returns
+    -------
+    Axes, or an array of them
+        One for each panel.
+
+    Notes
+    -----
+    In R: `plot(fit)`.
+
+    Examples
+    --------
+    >>> import pystats as ps
+    >>> fit = ps.lm("mpg ~ wt + hp", ps.data("mtcars"))
+    >>> ps.plot(fit, which=1).get_title()
+    'Residuals vs Fitted'
+    """
     if hasattr(fit, "auc"):
         raise ArgumentError("plot draws a model's diagnostics. For a ROC curve, write curve.plot().")
     return _call(fit, "plot", *more, **options)
@@ -80,32 +159,136 @@ def plot(fit: Fitted, *more: Any, **options: Any) -> Any:
 
 @public
 def confint(fit: Fitted, parm: Coefficients = None, level: float = 0.95) -> pd.DataFrame:
-    """Profile-likelihood intervals for a glm, t intervals for an lm, and Wald intervals for a multinom.
+    """Confidence intervals for the coefficients.
 
-    A bound is NaN where the profile never gets there. An estimate that separation makes infinite gets one
-    infinite bound and one missing.
+    A `glm` gets profile-likelihood intervals, an `lm` t intervals, and a `multinom` Wald intervals.
+
+    Parameters
+    ----------
+    fit
+        A fitted model.
+    parm
+        The coefficients, by name or by position from 0. By default all.
+    level
+        The confidence level.
+
+    Returns
+    -------
+    DataFrame
+        The two bounds of each coefficient. A bound is NaN if the profile never reaches it. An estimate that
+        separation makes infinite has one infinite bound and one NaN.
+
+    Notes
+    -----
+    In R: `confint(fit)`.
+
+    Examples
+    --------
+    >>> import pystats as ps
+    >>> fit = ps.glm("am ~ wt", ps.data("mtcars"), "binomial")
+    >>> ps.confint(fit).round(2)
+                2.5 % 97.5 %
+    (Intercept)  5.21  23.63
+    wt          -7.70  -1.83
     """
     return _table(fit, "confint", parm, level)
 
 
 @public
 def confint_default(fit: Fitted, parm: Coefficients = None, level: float = 0.95) -> pd.DataFrame:
-    """Wald intervals: the estimate, plus or minus a normal quantile times its standard error."""
+    """Wald intervals: each estimate, plus or minus a normal quantile times its standard error.
+
+    Parameters
+    ----------
+    fit
+        A fitted model.
+    parm
+        The coefficients, by name or by position from 0. By default all.
+    level
+        The confidence level.
+
+    Returns
+    -------
+    DataFrame
+        The two bounds of each coefficient.
+
+    Notes
+    -----
+    In R: `confint.default(fit)`.
+
+    Examples
+    --------
+    >>> import pystats as ps
+    >>> fit = ps.glm("am ~ wt", ps.data("mtcars"), "binomial")
+    >>> ps.confint_default(fit).round(2)
+                2.5 % 97.5 %
+    (Intercept)  3.20  20.88
+    wt          -6.84  -1.21
+    """
     return _table(fit, "confint_default", parm, level)
 
 
 @public
 def odds_ratios(fit: Fitted, level: float = 0.95, method: str | None = None) -> pd.DataFrame:
-    """What one more unit of each variable multiplies the odds by. `method` is "profile" or "wald"."""
+    """What one more unit of each variable multiplies the odds by.
+
+    Parameters
+    ----------
+    fit
+        A `glm` with the logit link, or a `multinom`.
+    level
+        The confidence level.
+    method
+        How the interval is made: "profile" or "wald". The default is that of `confint`.
+
+    Returns
+    -------
+    DataFrame
+        Each odds ratio, its interval, and the percent change in the odds.
+
+    Notes
+    -----
+    In R: `exp(cbind(coef(fit), confint(fit)))`.
+
+    Examples
+    --------
+    >>> import pystats as ps
+    >>> fit = ps.glm("am ~ wt", ps.data("mtcars"), "binomial")
+    >>> ps.odds_ratios(fit).loc["wt"].round(3).tolist()
+    [0.018, 0.0, 0.16, -98.212]
+    """
     return _table(fit, "odds_ratios", level, method)
 
 
 @public
 def anova(fit: Fitted, *others: Fitted, test: str | Literal[False] | None = None) -> pd.DataFrame:
-    """An analysis of deviance, or for `lm` of variance.
+    """Test a model's terms in turn, or test models against each other.
 
-    `test` is "Chisq", "LRT", "Rao", "F", "Cp" or False. As in R, the default is chi-squared for the
-    binomial and Poisson families, and F for the rest.
+    Parameters
+    ----------
+    fit
+        A fitted model.
+    *others
+        More models, fitted to the same rows.
+    test
+        "Chisq", "LRT", "Rao", "F", "Cp", or False for none. As in R, the default is chi-squared for the
+        binomial and Poisson families, and F for the rest.
+
+    Returns
+    -------
+    DataFrame
+        The analysis of deviance or of variance. It prints as R's does.
+
+    Notes
+    -----
+    In R: `anova(fit)` or `anova(small, large)`.
+
+    Examples
+    --------
+    >>> import pystats as ps
+    >>> fit = ps.glm("am ~ wt", ps.data("mtcars"), "binomial")
+    >>> ps.anova(fit)["Resid. Dev"].round(2).tolist()
+    [43.23, 19.18]
     """
     table: pd.DataFrame = member(fit, "anova_table", "anova")(*others, test=test)
     return table
@@ -115,17 +298,93 @@ def anova(fit: Fitted, *others: Fitted, test: str | Literal[False] | None = None
 def tidy(
     fit: Fitted, conf_int: bool = False, conf_level: float = 0.95, exponentiate: bool = False
 ) -> pd.DataFrame:
-    """A row for each coefficient. As in broom, `exponentiate` changes only the estimate and its interval."""
+    """A model's coefficients as a plain table.
+
+    Parameters
+    ----------
+    fit
+        A fitted model.
+    conf_int
+        Whether to add the columns `conf.low` and `conf.high`.
+    conf_level
+        Their confidence level.
+    exponentiate
+        Whether to give `exp` of each estimate and its interval, as for odds ratios.
+
+    Returns
+    -------
+    DataFrame
+        A row for each coefficient.
+
+    Notes
+    -----
+    In R: `broom::tidy(fit)`.
+
+    Examples
+    --------
+    >>> import pystats as ps
+    >>> fit = ps.glm("am ~ wt", ps.data("mtcars"), "binomial")
+    >>> list(ps.tidy(fit).columns)
+    ['term', 'estimate', 'std.error', 'statistic', 'p.value']
+    """
     return _table(fit, "tidy", conf_int, conf_level, exponentiate)
 
 
 @public
 def glance(fit: Fitted) -> pd.DataFrame:
-    """One row of figures for the whole model."""
+    """The figures that describe a whole model, such as its AIC.
+
+    Parameters
+    ----------
+    fit
+        A fitted model.
+
+    Returns
+    -------
+    DataFrame
+        One row.
+
+    Notes
+    -----
+    In R: `broom::glance(fit)`.
+
+    Examples
+    --------
+    >>> import pystats as ps
+    >>> fit = ps.lm("mpg ~ wt + hp", ps.data("mtcars"))
+    >>> ps.glance(fit)["r.squared"].round(3).tolist()
+    [0.827]
+    """
     return _table(fit, "glance")
 
 
 @public
 def augment(fit: Fitted, *more: Any, **options: Any) -> pd.DataFrame:
-    """The rows used, with fitted values, residuals and influence; or `newdata` with its predictions."""
+    """Add a model's predictions to a table.
+
+    Parameters
+    ----------
+    fit
+        A fitted model.
+    *more, **options
+        `newdata` is the table; by default the rows that the model used. For a `glm`,
+        `type_predict="response"` gives probabilities.
+
+    Returns
+    -------
+    DataFrame
+        The table with more columns, whose names start with a dot. The training rows of a `glm` or `lm` also
+        get residuals and measures of influence.
+
+    Notes
+    -----
+    In R: `broom::augment(fit)`.
+
+    Examples
+    --------
+    >>> import pystats as ps
+    >>> fit = ps.glm("am ~ wt", ps.data("mtcars"), "binomial")
+    >>> list(ps.augment(fit).columns)
+    ['am', 'wt', '.fitted', '.resid', '.hat', '.sigma', '.cooksd', '.std.resid']
+    """
     return _table(fit, "augment", *more, **options)

@@ -12,12 +12,13 @@ import numpy as np
 from pystats.base.arguments import public
 from pystats.base.arrays import Floats, Ints
 from pystats.base.frames import as_frame
+from pystats.base.inputs import Data
 from pystats.base.numbers import format_numbers
 from pystats.base.printout import Printout
 from pystats.base.progress import progress
 from pystats.errors import ArgumentError, DataError, PystatsError, warn
 from pystats.formula.values import same_values
-from pystats.model.model import Model, as_model
+from pystats.model.model import Fitted, Model, as_model
 from pystats.model.registry import kind_named
 from pystats.pipelines.folds import group_warnings, recorded_warnings
 from pystats.pipelines.refits import Refits
@@ -37,10 +38,36 @@ class CrossValidation(Printout):
 
 
 @public
-def cv_glm(data: Any, fit: Any, cost: Cost | None = None, K: float | None = None) -> CrossValidation:
-    """boot's `cv.glm`: the prediction error over K random groups, by default leaving out one row at a time.
+def cv_glm(data: Data, fit: Fitted, cost: Cost | None = None, K: float | None = None) -> CrossValidation:
+    """Estimate a model's prediction error by cross-validation.
 
-    `cost(y, predicted)` takes two arrays on the scale of the response; the default is the mean squared error.
+    Parameters
+    ----------
+    data
+        The table that the model was fitted to.
+    fit
+        A model of numbers or of two classes.
+    cost
+        A function of two arrays: the responses, and the predictions on their scale. By default the mean
+        squared error.
+    K
+        How many random groups to hold out in turn. By default each row is a group.
+
+    Returns
+    -------
+    CrossValidation
+        `delta[0]` is the mean cost on the rows held out. `delta[1]` adjusts it for fitting to fewer rows.
+
+    Notes
+    -----
+    In R: `boot::cv.glm(data, fit, cost, K)`.
+
+    Examples
+    --------
+    >>> import pystats as ps
+    >>> cars = ps.data("mtcars")
+    >>> ps.cv_glm(cars, ps.glm("mpg ~ wt", cars)).delta.round(3).tolist()
+    [10.251, 10.225]
     """
     if isinstance(data, Model):
         raise ArgumentError("As in R, the data comes first: cv_glm(data, fit).")

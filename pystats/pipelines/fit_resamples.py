@@ -1,6 +1,7 @@
 """tune's `fit_resamples`."""
 
 from collections import defaultdict
+from collections.abc import Sequence
 from typing import Any, cast
 
 import numpy as np
@@ -14,7 +15,7 @@ from pystats.metrics.columns import Coded
 from pystats.metrics.metric import Metric
 from pystats.metrics.yardstick import MetricSet, accuracy, brier_class, kap, metric_set, rmse, roc_auc, rsq
 from pystats.model.arguments import check_formula
-from pystats.model.model import Model, as_model, is_fitted
+from pystats.model.model import Fitted, as_model, is_fitted
 from pystats.pipelines.fold_fits import Predicted, repeated_folds, specified_folds
 from pystats.pipelines.folds import recorded_warnings
 from pystats.pipelines.results import Assessment, ResampleResults
@@ -26,15 +27,44 @@ _DEFAULT_METRICS = {"classification": (accuracy, roc_auc, brier_class), "regress
 
 @public
 def fit_resamples(
-    model: ModelSpec | Model,
+    model: ModelSpec | Fitted,
     formula: str | Resamples | None = None,
     resamples: Resamples | None = None,
-    metrics: Any = None,
+    metrics: Metric | MetricSet | Sequence[Metric] | None = None,
 ) -> ResampleResults:
-    """tune's `fit_resamples`: fit to each split's analysis set, and score on its assessment set.
+    """Fit a model to each split's analysis rows, and score it on the rows held out.
 
-    `model` is a specification, or a fitted model of any kind, whose call is repeated; it needs no formula.
-    `metrics` is a `metric_set`. A fold that fails gives a warning, and has no part in the means.
+    A fold that fails gives a warning, and is left out of the means.
+
+    Parameters
+    ----------
+    model
+        A specification such as `logistic_reg()`. Or a fitted model of any kind, which is fitted again in the
+        same way.
+    formula
+        The formula. A fitted model needs none, so the resamples may come second.
+    resamples
+        From `vfold_cv` or `bootstraps`.
+    metrics
+        A metric or a `metric_set`. By default `accuracy`, `roc_auc` and `brier_class`, or `rmse` and `rsq`.
+
+    Returns
+    -------
+    ResampleResults
+        For `collect_metrics`, `collect_predictions` and `collect_notes`.
+
+    Notes
+    -----
+    In R: `tune::fit_resamples(model, formula, resamples)`.
+
+    Examples
+    --------
+    >>> import pystats as ps
+    >>> ps.set_seed(1)
+    >>> folds = ps.vfold_cv(ps.data("mtcars"), v=4)
+    >>> results = ps.fit_resamples(ps.linear_reg(), "mpg ~ wt", folds)
+    >>> ps.collect_metrics(results)["mean"].round(3).tolist()
+    [3.057, 0.821]
     """
     if isinstance(formula, Resamples) and resamples is None:
         formula, resamples = None, formula

@@ -103,17 +103,93 @@ def _results(x: object) -> ResampleResults:
 
 @public
 def collect_metrics(x: ResampleResults, summarize: bool = True) -> pd.DataFrame:
-    """tune's `collect_metrics`."""
+    """The scores from `fit_resamples`.
+
+    Parameters
+    ----------
+    x
+        The results.
+    summarize
+        Whether to average over the folds.
+
+    Returns
+    -------
+    DataFrame
+        Each metric's `mean` and `std_err`, or its value in each fold.
+
+    Notes
+    -----
+    In R: `tune::collect_metrics(x)`.
+
+    Examples
+    --------
+    >>> import pystats as ps
+    >>> ps.set_seed(1)
+    >>> folds = ps.vfold_cv(ps.data("mtcars"), v=4)
+    >>> results = ps.fit_resamples(ps.linear_reg(), "mpg ~ wt", folds)
+    >>> ps.collect_metrics(results)[[".metric", "mean", "n"]].round(3)
+      .metric   mean  n
+    0    rmse  3.057  4
+    1     rsq  0.821  4
+    """
     return _results(x).collect_metrics(summarize)
 
 
 @public
 def collect_notes(x: ResampleResults) -> pd.DataFrame:
-    """tune's `collect_notes`."""
+    """The warnings and errors that the folds of `fit_resamples` gave.
+
+    Parameters
+    ----------
+    x
+        The results.
+
+    Returns
+    -------
+    DataFrame
+        A row for each note.
+
+    Notes
+    -----
+    In R: `tune::collect_notes(x)`.
+
+    Examples
+    --------
+    >>> import pystats as ps
+    >>> ps.set_seed(1)
+    >>> folds = ps.vfold_cv(ps.data("mtcars"), v=4)
+    >>> results = ps.fit_resamples(ps.linear_reg(), "mpg ~ wt", folds)
+    >>> ps.collect_notes(results).empty
+    True
+    """
     return _results(x).collect_notes()
 
 
 @public
 def collect_predictions(x: ResampleResults) -> pd.DataFrame:
-    """tune's `collect_predictions`."""
+    """The predictions that `fit_resamples` made for the rows held out.
+
+    Parameters
+    ----------
+    x
+        The results.
+
+    Returns
+    -------
+    DataFrame
+        A row for each prediction. `.row` is the row's position in the data, from 0.
+
+    Notes
+    -----
+    In R: `tune::collect_predictions(x)`.
+
+    Examples
+    --------
+    >>> import pystats as ps
+    >>> ps.set_seed(1)
+    >>> folds = ps.vfold_cv(ps.data("mtcars"), v=4)
+    >>> results = ps.fit_resamples(ps.linear_reg(), "mpg ~ wt", folds)
+    >>> len(ps.collect_predictions(results))
+    32
+    """
     return _results(x).collect_predictions()

@@ -229,17 +229,92 @@ def _rows_to_predict(new_data: Data | None) -> pd.DataFrame:
 
 @public
 def logistic_reg(engine: str = "auto", *, mode: str = "classification") -> ModelSpec:
-    """parsnip's logistic regression. `engine` is one of `glm`'s, or parsnip's name "glm"."""
+    """Specify a logistic regression, to be fitted later.
+
+    Parameters
+    ----------
+    engine
+        An engine of `glm`, or parsnip's name "glm".
+    mode
+        Only "classification".
+
+    Returns
+    -------
+    ModelSpec
+        Call its `fit(formula, data)`, or pass it to `fit_resamples`.
+
+    Notes
+    -----
+    In R: `parsnip::logistic_reg()`.
+
+    Examples
+    --------
+    >>> import pystats as ps
+    >>> fit = ps.logistic_reg().fit("factor(am) ~ wt", ps.data("mtcars"))
+    >>> ps.predict(fit, {"wt": [2.5]}, type="prob").round(3)
+       .pred_0  .pred_1
+    0    0.121    0.879
+    """
     return ModelSpec("logistic_reg", engine).set_mode(mode)
 
 
 @public
 def linear_reg(engine: str = "auto", *, mode: str = "regression") -> ModelSpec:
-    """parsnip's linear regression. `engine` is one of `lm`'s, or parsnip's names "lm" and "glm"."""
+    """Specify a linear regression, to be fitted later.
+
+    Parameters
+    ----------
+    engine
+        An engine of `lm`, or parsnip's names "lm" and "glm".
+    mode
+        Only "regression".
+
+    Returns
+    -------
+    ModelSpec
+        Call its `fit(formula, data)`, or pass it to `fit_resamples`.
+
+    Notes
+    -----
+    In R: `parsnip::linear_reg()`.
+
+    Examples
+    --------
+    >>> import pystats as ps
+    >>> fit = ps.linear_reg().fit("mpg ~ wt", ps.data("mtcars"))
+    >>> ps.predict(fit, {"wt": [2.5]}).round(3)
+        .pred
+    0  23.924
+    """
     return ModelSpec("linear_reg", engine).set_mode(mode)
 
 
 @public
 def multinom_reg(engine: str = "auto", *, mode: str = "classification") -> ModelSpec:
-    """parsnip's multinomial regression. `engine` is one of `multinom`'s, or parsnip's name "nnet"."""
+    """Specify a logistic regression of several classes, to be fitted later.
+
+    Parameters
+    ----------
+    engine
+        An engine of `multinom`, or parsnip's name "nnet".
+    mode
+        Only "classification".
+
+    Returns
+    -------
+    ModelSpec
+        Call its `fit(formula, data)`, or pass it to `fit_resamples`.
+
+    Notes
+    -----
+    In R: `parsnip::multinom_reg()`.
+
+    Examples
+    --------
+    >>> import pystats as ps
+    >>> fit = ps.multinom_reg().fit("Species ~ Sepal.Length", ps.data("iris"))
+    >>> ps.predict(fit, {"Sepal.Length": [5]})
+      .pred_class
+    0      setosa
+    """
     return ModelSpec("multinom_reg", engine).set_mode(mode)

@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 from numbers import Integral, Real
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, Protocol
 
 import numpy as np
 import pandas as pd
@@ -12,9 +12,10 @@ from pystats.base.arrays import Floats, Ints
 from pystats.base.factors import level_label
 from pystats.base.frames import column_of
 from pystats.base.hints import listing
+from pystats.base.inputs import Data
 from pystats.errors import ArgumentError, DataError
 from pystats.metrics.threshold import threshold
-from pystats.model.model import as_model, is_fitted
+from pystats.model.model import Fitted, as_model, is_fitted
 from pystats.plots import canvas
 from pystats.plots.classifiers import Classifier, Scores, from_estimator, from_model
 from pystats.plots.predictors import (
@@ -53,10 +54,16 @@ _MOST_RESOLUTION = 2_000
 Limits = tuple[float, float]
 
 
+class Estimator(Protocol):
+    """A classifier in the manner of scikit-learn."""
+
+    def predict(self, X: Any, /) -> Any: ...
+
+
 @public
 def plot_decision_regions(
-    model: Any,
-    data: Any,
+    model: Fitted | Estimator,
+    data: Data,
     x: str | None = None,
     y: str | None = None,
     response: str | None = None,
@@ -69,11 +76,45 @@ def plot_decision_regions(
     title: str | None = None,
     ax: "Axes | None" = None,
 ) -> "Axes":
-    """Colour a grid by the predicted class, draw the boundary, and overlay the rows of `data`.
+    """Colour the plane of two predictors by the predicted class, and draw the rows on top.
 
-    `model` is a binomial `glm`, a `multinom`, or any object with a scikit-learn `predict`. `x`, `y` and
-    `response` name columns where the model and the data leave them unclear. Other predictors are held at
-    their median or commonest value, or at those in `at`. `cutoff` is 0.5 unless given.
+    Parameters
+    ----------
+    model
+        A classifier of ours, or any object with a scikit-learn `predict`.
+    data
+        The rows to draw.
+    x, y, response
+        The columns for the axes and the classes, where the model does not settle them.
+    cutoff
+        For two classes, the probability that parts them. By default the model's own choice, which for a `glm`
+        is 0.5.
+    at
+        Values for the other predictors. By default each is at its median or its commonest value.
+    xlim, ylim
+        The limits of the axes.
+    resolution
+        How many points are predicted along each axis.
+    title
+        The picture's title.
+    ax
+        The matplotlib axes to draw on. By default a new figure is made.
+
+    Returns
+    -------
+    Axes
+        The picture.
+
+    Notes
+    -----
+    In R: no counterpart; it is drawn by hand from `expand.grid` and `predict`.
+
+    Examples
+    --------
+    >>> import pystats as ps
+    >>> ads = ps.data("suv_ads")  # simulated
+    >>> ps.plot_decision_regions(ps.glm("Purchased ~ .", ads, "binomial"), ads).get_xlabel()
+    'Age'
     """
     if cutoff is not None:
         threshold([], cutoff)

@@ -1,11 +1,13 @@
 """What each cutoff would cost and gain."""
 
-from typing import TYPE_CHECKING, Any
+from collections.abc import Hashable
+from typing import TYPE_CHECKING
 
 import numpy as np
 
 from pystats.base.arguments import public
 from pystats.base.factors import level_label
+from pystats.base.inputs import Values
 from pystats.base.numbers import format_number
 from pystats.metrics.columns import as_column
 from pystats.metrics.roc import roc
@@ -21,11 +23,42 @@ _STEPS = 2_000
 
 @public
 def plot_thresholds(
-    truth: Any, p: Any, positive: Any = None, *, cutoff: float | None = None, ax: "Axes | None" = None
+    truth: Values,
+    p: Values,
+    positive: Hashable | None = None,
+    *,
+    cutoff: float | None = None,
+    ax: "Axes | None" = None,
 ) -> "Axes":
-    """Draw the sensitivity, specificity and accuracy of `threshold(p, cutoff)` for every cutoff.
+    """Draw sensitivity, specificity and accuracy against the cutoff.
 
-    A line marks `cutoff`, or else the best one by Youden's rule. The positive class is that of `roc`.
+    Parameters
+    ----------
+    truth
+        Each row's actual class.
+    p
+        Each row's probability of the positive class, or any score that is higher for that class.
+    positive
+        The class that `p` is for. By default the truth's second level, which is the one that `glm` models.
+    cutoff
+        The cutoff to mark. By default the one with the largest sum of sensitivity and specificity.
+    ax
+        The matplotlib axes to draw on. By default a new figure is made.
+
+    Returns
+    -------
+    Axes
+        The picture.
+
+    Notes
+    -----
+    In R: no counterpart; `pROC::coords` gives the numbers.
+
+    Examples
+    --------
+    >>> import pystats as ps
+    >>> ps.plot_thresholds([0, 0, 1, 1], [0.1, 0.6, 0.4, 0.9]).get_xlabel()
+    'Cutoff'
     """
     if cutoff is not None:
         threshold([], cutoff)

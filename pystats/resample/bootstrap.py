@@ -1,12 +1,12 @@
 """rsample's `bootstraps`."""
 
 from collections.abc import Hashable
-from typing import Any
 
 import numpy as np
 import pandas as pd
 
 from pystats.base.arguments import public
+from pystats.base.inputs import Data
 from pystats.base.progress import progress
 from pystats.errors import warn
 from pystats.resample.resamples import Resamples, numbered
@@ -21,11 +21,37 @@ _DRAWS_AT_ONCE = 1 << 18
 
 @public
 def bootstraps(
-    data: Any, times: int = 25, strata: Hashable | None = None, breaks: int = 4, pool: float = 0.1
+    data: Data, times: int = 25, strata: Hashable | None = None, breaks: int = 4, pool: float = 0.1
 ) -> Resamples:
-    """rsample's `bootstraps`: `times` samples of the rows with replacement, holding out the rows missed.
+    """Draw samples of the rows with replacement.
 
-    `strata`, `breaks` and `pool` are as in `initial_split`.
+    Parameters
+    ----------
+    data
+        The table.
+    times
+        How many samples.
+    strata
+        A column whose classes keep their shares in every part.
+    breaks
+        How many quantile bins a numeric `strata` is cut into.
+    pool
+        A class with a smaller share of the rows than this is spread over the others.
+
+    Returns
+    -------
+    Resamples
+        A sequence of splits, each of which holds out the rows that its sample missed.
+
+    Notes
+    -----
+    In R: `rsample::bootstraps(data, times)`.
+
+    Examples
+    --------
+    >>> import pystats as ps
+    >>> [len(ps.analysis(split)) for split in ps.bootstraps(ps.data("mtcars"), times=3)]
+    [32, 32, 32]
     """
     frame = frame_to_split(data)
     times = exact_count("times", times, least=1)

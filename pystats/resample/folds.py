@@ -1,13 +1,13 @@
 """rsample's `vfold_cv`."""
 
 from collections.abc import Hashable
-from typing import Any
 
 import numpy as np
 import pandas as pd
 
 from pystats.base.arguments import public
 from pystats.base.arrays import Ints
+from pystats.base.inputs import Data
 from pystats.errors import ArgumentError
 from pystats.resample.resamples import Resamples, numbered
 from pystats.resample.split import Split, frame_to_split
@@ -27,16 +27,44 @@ def _deal(frame: pd.DataFrame, groups: list[Ints], v: int) -> list[Split]:
 
 @public
 def vfold_cv(
-    data: Any,
+    data: Data,
     v: int = 10,
     repeats: int = 1,
     strata: Hashable | None = None,
     breaks: int = 4,
     pool: float = 0.1,
 ) -> Resamples:
-    """rsample's `vfold_cv`: v splits, each holding out one fold, `repeats` times over.
+    """Deal the rows into folds for cross-validation.
 
-    `strata`, `breaks` and `pool` are as in `initial_split`.
+    Parameters
+    ----------
+    data
+        The table.
+    v
+        How many folds.
+    repeats
+        How many times to deal.
+    strata
+        A column whose classes keep their shares in every part.
+    breaks
+        How many quantile bins a numeric `strata` is cut into.
+    pool
+        A class with a smaller share of the rows than this is spread over the others.
+
+    Returns
+    -------
+    Resamples
+        A sequence of splits, each of which holds out one fold.
+
+    Notes
+    -----
+    In R: `rsample::vfold_cv(data, v)`.
+
+    Examples
+    --------
+    >>> import pystats as ps
+    >>> [len(ps.assessment(split)) for split in ps.vfold_cv(ps.data("mtcars"), v=4)]
+    [8, 8, 8, 8]
     """
     frame = frame_to_split(data)
     v, repeats = exact_count("v", v, least=2), exact_count("repeats", repeats, least=1)

@@ -2,12 +2,12 @@
 
 import math
 from collections.abc import Hashable
-from typing import Any
 
 import numpy as np
 
 from pystats.base.arguments import public
 from pystats.base.arrays import Ints
+from pystats.base.inputs import Data
 from pystats.errors import ArgumentError, DataError
 from pystats.resample.split import Split, frame_to_split
 from pystats.resample.strata import strata_rows
@@ -24,12 +24,39 @@ def _share_of(rows: Ints, prop: float) -> Ints:
 
 @public
 def initial_split(
-    data: Any, prop: float = 0.75, strata: Hashable | None = None, breaks: int = 4, pool: float = 0.1
+    data: Data, prop: float = 0.75, strata: Hashable | None = None, breaks: int = 4, pool: float = 0.1
 ) -> Split:
-    """rsample's `initial_split`: a share `prop` of the rows for `training`, and the rest for `testing`.
+    """Split a table at random into training rows and test rows.
 
-    `strata` names a column to split within. A numeric one is cut into `breaks` quantile bins;
-    classes with less than a share `pool` of the rows are spread over the others.
+    Parameters
+    ----------
+    data
+        The table.
+    prop
+        The share of the rows for training.
+    strata
+        A column whose classes keep their shares in every part.
+    breaks
+        How many quantile bins a numeric `strata` is cut into.
+    pool
+        A class with a smaller share of the rows than this is spread over the others.
+
+    Returns
+    -------
+    Split
+        For `training` and `testing`.
+
+    Notes
+    -----
+    In R: `rsample::initial_split(data, prop, strata)`.
+
+    Examples
+    --------
+    >>> import pystats as ps
+    >>> ps.set_seed(123)
+    >>> split = ps.initial_split(ps.data("iris"), prop=0.8, strata="Species")
+    >>> len(ps.training(split)), len(ps.testing(split))
+    (120, 30)
     """
     frame = frame_to_split(data)
     if not 0 < number("prop", prop) < 1:

@@ -7,6 +7,7 @@ import pandas as pd
 
 from pystats.base.arguments import public
 from pystats.base.arrays import Bools, Ints
+from pystats.base.inputs import Values
 from pystats.errors import ArgumentError
 from pystats.resample.groups import as_labels, members
 from pystats.rng.arguments import number
@@ -41,10 +42,30 @@ def _settle_count(mask: Bools, count: int) -> None:
 
 
 @public
-def sample_split(y: Any, split_ratio: float = 2 / 3) -> "pd.Series[bool] | Bools":
-    """caTools' `sample.split`: a mask that is True for the training rows, keeping each label's share.
+def sample_split(y: Values, split_ratio: float = 2 / 3) -> "pd.Series[bool] | Bools":
+    """Mark rows for training at random, so that each class keeps its share.
 
-    `split_ratio` is a share below 1, or a number of rows. A Series gives a Series with its index.
+    Parameters
+    ----------
+    y
+        Each row's class.
+    split_ratio
+        The share of rows to mark, or from 1 upwards their number.
+
+    Returns
+    -------
+    Series or ndarray
+        True for the training rows. A Series gives a Series with the same index.
+
+    Notes
+    -----
+    In R: `caTools::sample.split(Y, SplitRatio)`.
+
+    Examples
+    --------
+    >>> import pystats as ps
+    >>> int(ps.sample_split(ps.data("iris")["Species"], 0.8).sum())
+    120
     """
     labels = as_labels(y)
     n, ratio = len(labels), number("split_ratio", split_ratio)

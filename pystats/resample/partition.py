@@ -10,6 +10,7 @@ from pystats.base.arguments import public
 from pystats.base.arrays import Ints
 from pystats.base.factors import factor
 from pystats.base.hints import listing
+from pystats.base.inputs import Values
 from pystats.base.positions import Positions
 from pystats.errors import ArgumentError, DataError, warn
 from pystats.resample.groups import as_labels, classes_by_text, is_numeric, members, quantile_bins
@@ -52,13 +53,39 @@ def _draw(groups: list[Ints], size: int, p: float) -> Positions:
 
 @public
 def create_data_partition(
-    y: Any, *, times: int = 1, p: float = 0.5, list: bool | None = None, groups: int | None = None
+    y: Values, *, times: int = 1, p: float = 0.5, list: bool | None = None, groups: int | None = None
 ) -> Any:
-    """caret's `createDataPartition`: the sorted 0-based positions of a share `p` of each class, rounded up.
+    """Pick a share of the rows of each class for training.
 
-    A numeric `y` is first cut at `groups` (by default 5) evenly spaced quantiles, counting both extremes.
-    With `list=True`, or by default for several `times`, the result is a dict with the keys Resample1, ...
-    With `list=False`, several `times` give an array with a column for each.
+    Parameters
+    ----------
+    y
+        Each row's class. Numbers are first cut into groups.
+    times
+        How many partitions to make.
+    p
+        The share of each class to pick. The count is rounded up.
+    list
+        True gives a dict with the keys Resample1, Resample2 and so on, which is the default for several
+        `times`. False gives an array with a column for each.
+    groups
+        How many evenly spaced quantiles cut a numeric `y`, counting both ends. By default 5.
+
+    Returns
+    -------
+    ndarray or dict
+        The rows' positions from 0, sorted. `complement` gives the other rows.
+
+    Notes
+    -----
+    In R: `caret::createDataPartition(y, p = 0.5, list = FALSE)`.
+
+    Examples
+    --------
+    >>> import pystats as ps
+    >>> ps.set_seed(1)
+    >>> ps.create_data_partition(["a", "a", "b", "b"], p=0.5).tolist()
+    [0, 3]
     """
     labels, times = as_labels(y).infer_objects(), exact_count("times", times, least=1)
     as_dict = times > 1 if list is None else flag("list", list)

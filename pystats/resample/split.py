@@ -60,13 +60,55 @@ def _checked(x: object) -> Split:
 
 @public
 def training(x: Split) -> pd.DataFrame:
-    """rsample's `training` and `analysis`: the rows to fit on, in R's order, with the frame's own labels."""
+    """The rows of a split that a model is fitted to. `analysis` is another name for this function.
+
+    Parameters
+    ----------
+    x
+        The result of `initial_split`, or one item of `vfold_cv` or `bootstraps`.
+
+    Returns
+    -------
+    DataFrame
+        The rows in R's order, with their own labels.
+
+    Notes
+    -----
+    In R: `rsample::training(x)` or `rsample::analysis(x)`.
+
+    Examples
+    --------
+    >>> import pystats as ps
+    >>> len(ps.training(ps.initial_split(ps.data("mtcars"))))
+    24
+    """
     return _checked(x).data.take(x.in_id)
 
 
 @public
 def testing(x: Split) -> pd.DataFrame:
-    """rsample's `testing` and `assessment`: the rows held out, with the frame's own labels."""
+    """The rows of a split that are held out. `assessment` is another name for this function.
+
+    Parameters
+    ----------
+    x
+        The result of `initial_split`, or one item of `vfold_cv` or `bootstraps`.
+
+    Returns
+    -------
+    DataFrame
+        The rows, with their own labels.
+
+    Notes
+    -----
+    In R: `rsample::testing(x)` or `rsample::assessment(x)`.
+
+    Examples
+    --------
+    >>> import pystats as ps
+    >>> len(ps.testing(ps.initial_split(ps.data("mtcars"))))
+    8
+    """
     return _checked(x).data.take(x.out_id)
 
 

@@ -7,6 +7,7 @@ from numpy.typing import NDArray
 
 from pystats.base.arguments import public
 from pystats.base.arrays import Floats, Ints
+from pystats.base.inputs import Values
 from pystats.base.progress import progress
 from pystats.errors import ArgumentError
 from pystats.rng.arguments import INT_MAX, nan_where_invalid, recycled, whole_number
@@ -94,8 +95,34 @@ def _draw(trials: Ints, prob: Floats) -> Ints:
 
 
 @public
-def rbinom(n: int, size: Any, prob: Any) -> NDArray[Any]:
-    """R's `rbinom`: n counts of successes in `size` trials. `size` and `prob` may be vectors."""
+def rbinom(n: int, size: Values, prob: Values) -> NDArray[Any]:
+    """Draw counts of successes.
+
+    Parameters
+    ----------
+    n
+        How many counts.
+    size
+        The number of trials in each. It may be a vector.
+    prob
+        The chance of success in one trial. It may be a vector.
+
+    Returns
+    -------
+    ndarray
+        The same counts as R draws after the same seed.
+
+    Notes
+    -----
+    In R: `rbinom(n, size, prob)`.
+
+    Examples
+    --------
+    >>> import pystats as ps
+    >>> ps.set_seed(1)
+    >>> ps.rbinom(5, 10, 0.5).tolist()
+    [4, 4, 5, 7, 4]
+    """
     n = whole_number("n", n)
     trials, chance = recycled(n, size=size, prob=prob)
     valid = np.isfinite(trials) & (trials >= 0) & (trials == np.floor(trials)) & (chance >= 0) & (chance <= 1)

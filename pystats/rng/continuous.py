@@ -1,12 +1,12 @@
 """R's `runif` and `rnorm`."""
 
 from collections.abc import Callable
-from typing import Any
 
 import numpy as np
 
 from pystats.base.arguments import public
 from pystats.base.arrays import Bools, Floats
+from pystats.base.inputs import Values
 from pystats.rng.arguments import nan_where_invalid, recycled, whole_number
 from pystats.rng.stream import locked_stream
 
@@ -27,8 +27,32 @@ def _shift_and_stretch(
 
 
 @public
-def runif(n: int, min: Any = 0.0, max: Any = 1.0) -> Floats:
-    """R's `runif`: n uniform draws between `min` and `max`, which may be vectors."""
+def runif(n: int, min: Values = 0.0, max: Values = 1.0) -> Floats:
+    """Draw numbers that are spread evenly between two limits.
+
+    Parameters
+    ----------
+    n
+        How many.
+    min, max
+        The limits. Each may be a vector.
+
+    Returns
+    -------
+    ndarray
+        The same numbers as R draws after the same seed.
+
+    Notes
+    -----
+    In R: `runif(n, min, max)`.
+
+    Examples
+    --------
+    >>> import pystats as ps
+    >>> ps.set_seed(1)
+    >>> ps.runif(3, 0, 10).round(3).tolist()
+    [2.655, 3.721, 5.729]
+    """
     n = whole_number("n", n)
     low, high = recycled(n, min=min, max=max)
     valid = np.isfinite(low) & np.isfinite(high) & (low <= high)
@@ -47,8 +71,32 @@ def _standard_normals(count: int) -> Floats:
 
 
 @public
-def rnorm(n: int, mean: Any = 0.0, sd: Any = 1.0) -> Floats:
-    """R's `rnorm`: n normal draws by inversion. `mean` and `sd` may be vectors."""
+def rnorm(n: int, mean: Values = 0.0, sd: Values = 1.0) -> Floats:
+    """Draw numbers from a normal distribution.
+
+    Parameters
+    ----------
+    n
+        How many.
+    mean, sd
+        The mean and the standard deviation. Each may be a vector.
+
+    Returns
+    -------
+    ndarray
+        The same numbers as R draws after the same seed.
+
+    Notes
+    -----
+    In R: `rnorm(n, mean, sd)`.
+
+    Examples
+    --------
+    >>> import pystats as ps
+    >>> ps.set_seed(1)
+    >>> ps.rnorm(3).round(3).tolist()
+    [-0.626, 0.184, -0.836]
+    """
     n = whole_number("n", n)
     centre, spread = recycled(n, mean=mean, sd=sd)
     valid = ~np.isnan(centre) & np.isfinite(spread) & (spread >= 0)

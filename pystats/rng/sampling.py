@@ -9,6 +9,7 @@ import pandas as pd
 
 from pystats.base.arguments import public
 from pystats.base.arrays import Floats, Ints
+from pystats.base.inputs import Values
 from pystats.base.positions import Positions, RowNumbers
 from pystats.errors import ArgumentError
 from pystats.rng.arguments import flag, numbers, whole_number
@@ -69,11 +70,36 @@ def _population(x: Any) -> Any:
 
 
 @public
-def sample(x: Any, size: float | None = None, replace: bool = False, prob: Any = None) -> Any:
-    """R's `sample`: `size` items of the sequence `x`, by default all of them, shuffled.
+def sample(x: Values, size: float | None = None, replace: bool = False, prob: Values | None = None) -> Any:
+    """Draw items at random, or shuffle them.
 
-    A Series gives a Series with the drawn rows' labels, an Index an Index, and other sequences an array.
-    Positions drawn from `range(n)` can be passed as `subset=`; for the other rows, see `complement`.
+    Parameters
+    ----------
+    x
+        The items. For row positions pass `range(len(data))`; those can then be a model's `subset`, and
+        `complement` gives the other rows.
+    size
+        How many to draw. By default all.
+    replace
+        Whether an item can be drawn again.
+    prob
+        A weight for each item.
+
+    Returns
+    -------
+    ndarray, Series or Index
+        A Series gives a Series with the labels of the drawn rows. An Index gives an Index.
+
+    Notes
+    -----
+    In R: `sample(x, size, replace, prob)`.
+
+    Examples
+    --------
+    >>> import pystats as ps
+    >>> ps.set_seed(1)
+    >>> ps.sample(range(1, 11), 4).tolist()
+    [9, 4, 7, 1]
     """
     items = _population(x)
     positions = sample_positions(len(items), size, replace, prob)

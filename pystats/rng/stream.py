@@ -83,10 +83,32 @@ def locked_stream() -> Iterator[Stream]:
 
 @public
 def set_seed(seed: int | None, sample_kind: str | None = None) -> None:
-    """R's `set.seed`: after it, draws and splits are the ones that R makes. None picks a fresh seed.
+    """Set the random seed, so that the draws and splits that follow are the ones R makes.
 
-    `sample_kind` is "Rejection" at first, or "Rounding" to match R before 3.6; it persists, as in R.
     NumPy's own generators are not touched.
+
+    Parameters
+    ----------
+    seed
+        A whole number. None picks a fresh seed.
+    sample_kind
+        "Rejection", or "Rounding" to match R before 3.6. As in R, the choice stays until you change it.
+
+    Returns
+    -------
+    None
+        The next draw starts from this seed.
+
+    Notes
+    -----
+    In R: `set.seed(seed)`.
+
+    Examples
+    --------
+    >>> import pystats as ps
+    >>> ps.set_seed(1)
+    >>> ps.runif(2).round(7).tolist()
+    [0.2655087, 0.3721239]
     """
     start = None if seed is None else whole_number("seed", seed, -INT_MAX, INT_MAX)
     if sample_kind is not None:

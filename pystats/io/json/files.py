@@ -30,28 +30,28 @@ def _digest(content: Any) -> str:
 def write_model(fit: Fitted, path: FileName) -> None:
     """Store a `glm`, `lm` or `multinom` as JSON, with no rows of data. It needs no R.
 
-    R has no counterpart: `saveRDS` stores the rows too, and only R reads its files.
-
     Parameters
     ----------
-    fit : fitted model
-        Also a parsnip fit, or a model from `read_rds`.
-    path : str or path
+    fit
+        The model. It may be a parsnip fit, or come from `read_rds`.
+    path
         The file to write. It appears whole or not at all.
 
     Returns
     -------
     None
+        The result is the file.
+
+    Notes
+    -----
+    In R: no counterpart. `saveRDS` stores the rows too, and only R reads its files.
 
     Examples
     --------
-    >>> import pathlib, tempfile
     >>> import pystats as ps
-    >>> with tempfile.TemporaryDirectory() as folder:
-    ...     path = pathlib.Path(folder, "model.json")
-    ...     ps.write_model(ps.lm("mpg ~ wt", ps.data("mtcars")), path)
-    ...     print(path.read_text().splitlines()[1])
-    "format": "pystats model",
+    >>> ps.write_model(ps.lm("mpg ~ wt", ps.data("mtcars")), "line.json")
+    >>> ps.read_model("line.json").formula
+    'mpg ~ wt'
     """
     target, model = checked_path(path), as_model(fit)
     numbers = member(model, "stored_numbers", "write_model")()
@@ -78,27 +78,26 @@ def write_model(fit: Fitted, path: FileName) -> None:
 def read_model(path: FileName) -> Model | ModelFit:
     """Read a model that `write_model` stored. It needs no R, and nothing in the file is run.
 
-    R's nearest counterpart is `readRDS`.
-
     Parameters
     ----------
-    path : str or path
+    path
         The JSON file.
 
     Returns
     -------
-    fitted model
+    Model
         It predicts new data exactly as the stored one did, and has its coefficients, errors and summary.
         It holds no rows, so it has no residuals.
 
+    Notes
+    -----
+    In R: the nearest is `readRDS(file)`.
+
     Examples
     --------
-    >>> import pathlib, tempfile
     >>> import pystats as ps
-    >>> with tempfile.TemporaryDirectory() as folder:
-    ...     path = pathlib.Path(folder, "model.json")
-    ...     ps.write_model(ps.lm("mpg ~ wt", ps.data("mtcars")), path)
-    ...     model = ps.read_model(path)
+    >>> ps.write_model(ps.lm("mpg ~ wt", ps.data("mtcars")), "line.json")
+    >>> model = ps.read_model("line.json")
     >>> ps.predict(model, {"wt": [3.0]}).round(2).tolist()
     [21.25]
     """

@@ -9,19 +9,44 @@ import rbridge
 from pystats.base.arguments import public
 from pystats.base.atomic import atomic_path
 from pystats.base.frames import as_frame
+from pystats.base.inputs import Data, FileName
 from pystats.errors import ArgumentError, DataError, FormulaError, PystatsError, warn
 from pystats.io.rds.pandas_types import types_note, with_noted_types
 from pystats.io.rds.session import run_on_file, source
-from pystats.model.model import as_model, is_fitted
+from pystats.model.model import Fitted, as_model, is_fitted
 from pystats.model.registry import kind_named
 from pystats.pipelines.specs import ModelFit
 
 
 @public
-def write_rds(fit_or_frame: Any, path: str | PathLike[str]) -> None:
-    """Save a fit or a table for R's `readRDS`. The file appears whole or not at all.
+def write_rds(fit_or_frame: Fitted | Data, path: FileName) -> None:
+    """Save a model or a table for R's `readRDS`. This needs R.
 
-    A fit becomes a real `glm`, `lm` or `multinom` that holds only the columns and rows which the model used.
+    A `glm`, `lm` or `multinom` becomes R's own object, which holds only the columns and rows that the model
+    used.
+
+    Parameters
+    ----------
+    fit_or_frame
+        A fitted model, or a table.
+    path
+        The file to write. If writing fails, a file that was there stays as it was.
+
+    Returns
+    -------
+    None
+        The result is the file.
+
+    Notes
+    -----
+    In R: `saveRDS(object, file)`.
+
+    Examples
+    --------
+    >>> import pystats as ps
+    >>> ps.write_rds(ps.lm("mpg ~ wt", ps.data("mtcars")), "line.rds")
+    >>> ps.read_rds("line.rds").formula
+    'mpg ~ wt'
     """
     _check_path(path)
     if is_fitted(fit_or_frame):
@@ -57,11 +82,30 @@ def _is_whole(written: Path) -> bool:
 
 
 @public
-def read_rds(path: str | PathLike[str]) -> Any:
-    """Read a file from R's `saveRDS`. Nothing in the file is run.
+def read_rds(path: FileName) -> Any:
+    """Read a file from R's `saveRDS`. This needs R. No code in the file is run.
 
-    A `glm` or `lm` becomes a fit with R's stored numbers, which then needs no R. A parsnip fit stays one.
-    A data frame becomes a pandas frame, and a vector, matrix or list of data becomes its Python counterpart.
+    Parameters
+    ----------
+    path
+        The file.
+
+    Returns
+    -------
+    Model, DataFrame or another value
+        A `glm` or `lm` becomes a model with R's stored numbers, which then needs no R. A parsnip fit stays
+        one. A data frame, vector, matrix or list becomes its Python counterpart.
+
+    Notes
+    -----
+    In R: `readRDS(file)`.
+
+    Examples
+    --------
+    >>> import pystats as ps
+    >>> ps.write_rds(ps.data("iris"), "iris.rds")
+    >>> ps.read_rds("iris.rds").shape
+    (150, 5)
     """
     _check_path(path)
     file = Path(path).expanduser().resolve()

@@ -37,9 +37,30 @@ def _table(name: str) -> pd.DataFrame:
 
 @public
 def data(name: str | None = None, package: str | None = None) -> pd.DataFrame:
-    """A fresh copy of a bundled table, with R's values and factor levels. With no name, their list.
+    """Get an example table, with R's values and factor levels.
 
-    With `package`, the table comes from that R package, which needs R.
+    Parameters
+    ----------
+    name
+        The table's name. With none, you get the list of tables.
+    package
+        The R package to fetch it from, which needs R. By default it is one of the tables that come with
+        pystats.
+
+    Returns
+    -------
+    DataFrame
+        A fresh copy.
+
+    Notes
+    -----
+    In R: `data(name, package = package)`.
+
+    Examples
+    --------
+    >>> import pystats as ps
+    >>> ps.data("iris").shape
+    (150, 5)
     """
     if package is not None:
         return package_table(name, package)

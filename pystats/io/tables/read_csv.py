@@ -42,42 +42,47 @@ def read_csv(
 
     Parameters
     ----------
-    path : str or path
+    path
         The file, which may be compressed as .gz, .bz2 or .xz. Give either this or `text`.
-    header : bool, optional
+    header
         Whether the first row names the columns. By default it does, and one that looks like data is an error.
-    sep, dec : str, optional
+    sep, dec
         The separator ("" for white space) and the decimal mark. By default they are found from the file.
-    quote, comment_char : str
+    quote, comment_char
         One character each, or "" for none.
-    skip, nrows : int
+    skip, nrows
         Lines to pass over, and rows to read.
-    fill : bool, optional
+    fill
         Whether a short row's last cells are empty. By default they are, with a warning.
-    na_strings : str or list of str
+    na_strings
         Text that means missing.
-    strip_white : bool, optional
+    strip_white
         Whether to drop the spaces around text. By default they are dropped unless they are inside quotes.
-    merge_spellings : bool
+    merge_spellings
         Make one value of those that differ only in case, spaces or a last full stop.
-    col_names : list of str, optional
+    col_names
         Names to use in place of the header's.
-    col_classes : str, list or dict, optional
+    col_classes
         "logical", "integer", "numeric", "character", "factor", "Date", or "NULL" to drop a column.
-    row_names : str or int, optional
+    row_names
         The column for the index, by name or, as in R, by number from 1.
-    check_names : bool
+    check_names
         Make the names valid and unique, as R does.
-    strings_as_factors : bool
+    strings_as_factors
         Make text columns categorical.
-    file_encoding : str, optional
+    file_encoding
         By default it is found, and a warning names any but UTF-8.
-    text : str, optional
+    text
         The table itself, in place of a file.
 
     Returns
     -------
     pandas.DataFrame
+        The table.
+
+    Notes
+    -----
+    In R: `read.csv(file)`.
 
     Examples
     --------

@@ -35,9 +35,9 @@ def read_file(path: str | PathLike[str], *, sheet: str | int | None = None, **ar
 
     Parameters
     ----------
-    path : str or path
+    path
         The file.
-    sheet : str or int, optional
+    sheet
         A workbook's sheet, by name or by number from 1, or the name of a table in an .RData file.
         It is needed only where the file holds several tables.
     **arguments
@@ -49,6 +49,10 @@ def read_file(path: str | PathLike[str], *, sheet: str | int | None = None, **ar
     pandas.DataFrame
         The columns have R's names. A labelled column is an unordered categorical, and a column of dates
         holds `datetime.date` objects.
+
+    Notes
+    -----
+    In R: `read.csv`, `readxl::read_excel`, `haven::read_dta`, `load` and their kin.
 
     Examples
     --------

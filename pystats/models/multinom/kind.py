@@ -8,6 +8,7 @@ from typing import Any, cast
 import numpy as np
 
 from pystats.base.arguments import public
+from pystats.base.inputs import Data, Values
 from pystats.formula.design import Design
 from pystats.io.json.numbers import array_of
 from pystats.model.arguments import checked_maxit, refuse_trace
@@ -81,20 +82,55 @@ MULTINOM = Kind(
 @public
 def multinom(
     formula: str,
-    data: Any,
+    data: Data,
     *,
-    weights: Any = None,
-    subset: Any = None,
+    weights: Values | str | None = None,
+    subset: Values | str | None = None,
     na_action: str = "omit",
     env: Mapping[str, Any] | None = None,
     maxit: int = 100,
     trace: bool = False,
     engine: str = "auto",
 ) -> Multinom:
-    """Fit a multinomial logit, each class against the first. Unlike nnet's default, it runs to convergence.
+    """Fit a logistic model of several classes, each against the first.
 
-    The response holds classes, or is `cbind` of one column of counts for each class.
-    `engine` is "auto", "fast" or "r". The other arguments are those of `glm`.
+    Parameters
+    ----------
+    formula
+        Its response holds classes, or is `cbind` of one column of counts for each class.
+    data
+        The table. It is not changed, and changing it later does not change the fit.
+    weights
+        A weight for each row: an array, a column's name, or an R expression.
+    subset
+        The rows to use: an expression such as "Year < 2005", a mask, or positions from `sample`.
+    na_action
+        "omit" leaves out incomplete rows. "exclude" does too, but keeps their places in the residuals and
+        fitted values. "fail" stops.
+    env
+        Values for names in the formula that are not columns.
+    maxit
+        The most steps of Newton's method.
+    trace
+        Must be False, since iterations are not printed.
+    engine
+        "auto", "fast" or "r".
+
+    Returns
+    -------
+    Multinom
+        The fitted model, for `summary`, `predict` and the other verbs.
+
+    Notes
+    -----
+    In R: `nnet::multinom(formula, data)`. By default nnet stops early, so its last digits differ from ours.
+
+    Examples
+    --------
+    >>> import pystats as ps
+    >>> fit = ps.multinom("Species ~ Sepal.Length", ps.data("iris"))
+    >>> ps.predict(fit, {"Sepal.Length": [5, 6, 7]}).tolist()
+    ['setosa', 'versicolor', 'virginica']
     """
     rows: dict[str, Any] = {"weights": weights, "subset": subset, "na_action": na_action, "env": env}
     request = request_for("multinom", formula, data, maxit=maxit, trace=trace, engine=engine, **rows)

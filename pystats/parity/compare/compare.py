@@ -12,10 +12,11 @@ import pandas as pd
 from pystats.base.arguments import public
 from pystats.base.frames import as_frame, is_dask
 from pystats.base.hints import choice
+from pystats.base.inputs import Data
 from pystats.errors import ArgumentError, FitError
 from pystats.formula.syntax import deparse
 from pystats.model.fitting import fit_request, fit_with_referee, request_for
-from pystats.model.model import Model, as_model
+from pystats.model.model import Fitted, Model, as_model
 from pystats.model.referee import fit_in_r, predict_in_r, referee_of
 from pystats.model.registry import KINDS
 from pystats.model.update import update
@@ -29,21 +30,51 @@ _ENGINES = ("auto", "statsmodels", "fast", "r")
 
 @public
 def compare(
-    formula: Any,
-    data: Any = None,
-    family: Any = None,
+    formula: str | Fitted,
+    data: Data | None = None,
+    family: object = None,
     *,
-    newdata: Any = None,
+    newdata: Data | None = None,
     cutoff: float = 0.5,
     engines: Sequence[str] | None = None,
     tolerance: float | None = None,
     **arguments: Any,
 ) -> Comparison:
-    """Fit a model natively and in R, and report whether they agree.
+    """Fit a model in Python and in R, and report whether the two agree. This needs R.
 
-    `family` is a family of `glm`, or "lm" or "multinom". Other arguments, such as `weights`, go to the fit.
-    A fitted model can stand in for the formula, data and family. Predictions are compared on `newdata`,
-    or else on the training rows. The tolerance is relative: 1e-7 by default, and 1e-5 for a multinom.
+    Parameters
+    ----------
+    formula
+        As for `glm`. A fitted model may stand in for the formula, the data and the family.
+    data
+        The table.
+    family
+        A family of `glm`, or "lm" or "multinom".
+    newdata
+        The rows on which predictions are compared. By default the training rows.
+    cutoff
+        The cutoff for the error matrices.
+    engines
+        The two engines to compare. By default ours and "r".
+    tolerance
+        The largest relative difference that counts as agreement: 1e-7, or 1e-5 for a `multinom`.
+    **arguments
+        Other arguments of the fit, such as `weights`.
+
+    Returns
+    -------
+    Comparison
+        A report to print, with `ok`, `verdict` and `assert_ok()`.
+
+    Notes
+    -----
+    In R: no counterpart.
+
+    Examples
+    --------
+    >>> import pystats as ps
+    >>> ps.compare("am ~ wt", ps.data("mtcars"), "binomial").ok
+    True
     """
     wanted = _engines(engines)
     if not isinstance(cutoff, int | float) or not 0 <= cutoff <= 1:

@@ -74,49 +74,227 @@ def _family(name: str, link: str | Link, variance: str) -> Family:
 
 @public
 def binomial(link: str | Link = "logit") -> Family:
-    """For a yes/no response, or successes out of trials."""
+    """The family for a yes-or-no response, or for successes out of trials.
+
+    Parameters
+    ----------
+    link
+        A name such as "log", or a link from `power`.
+
+    Returns
+    -------
+    Family
+        For the `family` argument of `glm`.
+
+    Notes
+    -----
+    In R: `binomial(link = "logit")`.
+
+    Examples
+    --------
+    >>> import pystats as ps
+    >>> fit = ps.glm("am ~ wt", ps.data("mtcars"), ps.binomial("probit"))
+    >>> ps.coef(fit).round(3).tolist()
+    [6.726, -2.258]
+    """
     return _family("binomial", link, "mu(1-mu)")
 
 
 @public
 def quasibinomial(link: str | Link = "logit") -> Family:
-    """Binomial, with the dispersion estimated."""
+    """The binomial family, with the dispersion estimated from the data.
+
+    Parameters
+    ----------
+    link
+        A name such as "log", or a link from `power`.
+
+    Returns
+    -------
+    Family
+        For the `family` argument of `glm`.
+
+    Notes
+    -----
+    In R: `quasibinomial()`.
+
+    Examples
+    --------
+    >>> import pystats as ps
+    >>> fit = ps.glm("am ~ wt", ps.data("mtcars"), ps.quasibinomial())
+    >>> ps.coef(fit).round(3).tolist()
+    [12.04, -4.024]
+    """
     return _family("quasibinomial", link, "mu(1-mu)")
 
 
 @public
 def poisson(link: str | Link = "log") -> Family:
-    """For counts."""
+    """The family for counts.
+
+    Parameters
+    ----------
+    link
+        A name such as "log", or a link from `power`.
+
+    Returns
+    -------
+    Family
+        For the `family` argument of `glm`.
+
+    Notes
+    -----
+    In R: `poisson()`.
+
+    Examples
+    --------
+    >>> import pystats as ps
+    >>> fit = ps.glm("carb ~ wt", ps.data("mtcars"), ps.poisson())
+    >>> ps.coef(fit).round(3).tolist()
+    [0.239, 0.239]
+    """
     return _family("poisson", link, "mu")
 
 
 @public
 def quasipoisson(link: str | Link = "log") -> Family:
-    """Poisson, with the dispersion estimated."""
+    """The Poisson family, with the dispersion estimated from the data.
+
+    Parameters
+    ----------
+    link
+        A name such as "log", or a link from `power`.
+
+    Returns
+    -------
+    Family
+        For the `family` argument of `glm`.
+
+    Notes
+    -----
+    In R: `quasipoisson()`.
+
+    Examples
+    --------
+    >>> import pystats as ps
+    >>> fit = ps.glm("carb ~ wt", ps.data("mtcars"), ps.quasipoisson())
+    >>> ps.coef(fit).round(3).tolist()
+    [0.239, 0.239]
+    """
     return _family("quasipoisson", link, "mu")
 
 
 @public
 def gaussian(link: str | Link = "identity") -> Family:
-    """For a response with constant variance."""
+    """The family for a response with constant variance.
+
+    Parameters
+    ----------
+    link
+        A name such as "log", or a link from `power`.
+
+    Returns
+    -------
+    Family
+        For the `family` argument of `glm`.
+
+    Notes
+    -----
+    In R: `gaussian()`.
+
+    Examples
+    --------
+    >>> import pystats as ps
+    >>> fit = ps.glm("mpg ~ wt", ps.data("mtcars"), ps.gaussian("log"))
+    >>> ps.coef(fit).round(3).tolist()
+    [3.905, -0.294]
+    """
     return _family("gaussian", link, "constant")
 
 
 @public
 def Gamma(link: str | Link = "inverse") -> Family:
-    """For a positive response whose spread grows with its mean."""
+    """The family for a positive response whose spread grows with its mean.
+
+    Parameters
+    ----------
+    link
+        A name such as "log", or a link from `power`.
+
+    Returns
+    -------
+    Family
+        For the `family` argument of `glm`.
+
+    Notes
+    -----
+    In R: `Gamma()`.
+
+    Examples
+    --------
+    >>> import pystats as ps
+    >>> fit = ps.glm("mpg ~ wt", ps.data("mtcars"), ps.Gamma("log"))
+    >>> ps.coef(fit).round(3).tolist()
+    [3.832, -0.269]
+    """
     return _family("Gamma", link, "mu^2")
 
 
 @public
 def inverse_gaussian(link: str | Link = "1/mu^2") -> Family:
-    """For a positive response whose variance grows with the cube of its mean."""
+    """The family for a positive response whose variance grows with the cube of its mean.
+
+    Parameters
+    ----------
+    link
+        A name such as "log", or a link from `power`.
+
+    Returns
+    -------
+    Family
+        For the `family` argument of `glm`.
+
+    Notes
+    -----
+    In R: `inverse.gaussian()`.
+
+    Examples
+    --------
+    >>> import pystats as ps
+    >>> fit = ps.glm("mpg ~ wt", ps.data("mtcars"), ps.inverse_gaussian("log"))
+    >>> ps.coef(fit).round(3).tolist()
+    [3.79, -0.256]
+    """
     return _family("inverse.gaussian", link, "mu^3")
 
 
 @public
 def quasi(link: str | Link = "identity", variance: str = "constant") -> Family:
-    """Any link with any of the variances "constant", "mu(1-mu)", "mu", "mu^2" and "mu^3"."""
+    """A family with any link and any variance function.
+
+    Parameters
+    ----------
+    link
+        A name such as "log", or a link from `power`.
+    variance
+        "constant", "mu(1-mu)", "mu", "mu^2" or "mu^3".
+
+    Returns
+    -------
+    Family
+        For the `family` argument of `glm`.
+
+    Notes
+    -----
+    In R: `quasi(link, variance)`.
+
+    Examples
+    --------
+    >>> import pystats as ps
+    >>> fit = ps.glm("mpg ~ wt", ps.data("mtcars"), ps.quasi("log", "mu"))
+    >>> ps.coef(fit).round(3).tolist()
+    [3.873, -0.282]
+    """
     return _family("quasi", link, variance)
 
 

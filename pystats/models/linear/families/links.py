@@ -180,7 +180,28 @@ LINKS = {
 
 @public
 def power(exponent: float = 1) -> Link:
-    """R's `power` link. As in R, an exponent of zero or less gives the log."""
+    """A link that raises the mean to a power.
+
+    Parameters
+    ----------
+    exponent
+        The power. As in R, zero or less gives the log link.
+
+    Returns
+    -------
+    Link
+        For the `link` argument of a family.
+
+    Notes
+    -----
+    In R: `power(lambda)`.
+
+    Examples
+    --------
+    >>> import pystats as ps
+    >>> ps.quasi(ps.power(1 / 3), "mu").link
+    'mu^0.333'
+    """
     if exponent <= 0 or exponent == 1:
         return LINKS["identity" if exponent == 1 else "log"]
     return Power(f"mu^{format_number(round(exponent, 3))}", float(exponent))

@@ -1,7 +1,5 @@
 """Leverage and influence. As in R, rows of zero weight have none, and are left out."""
 
-from typing import Any
-
 import numpy as np
 import pandas as pd
 
@@ -9,6 +7,7 @@ from pystats.base.arguments import public
 from pystats.base.arrays import Floats
 from pystats.base.hints import choice
 from pystats.base.missing import floats_of
+from pystats.model.model import Fitted
 from pystats.models.linear.fit import Fit, as_fit
 from pystats.models.linear.prediction import unscaled_variances
 
@@ -50,15 +49,61 @@ def _weighted_rows(fit: Fit, values: Floats) -> "pd.Series[float]":
 
 
 @public
-def hatvalues(fit: Any) -> "pd.Series[float]":
-    """Each row's leverage."""
+def hatvalues(fit: Fitted) -> "pd.Series[float]":
+    """Each row's leverage: how unusual its predictors are.
+
+    Parameters
+    ----------
+    fit
+        A model from `glm` or `lm`.
+
+    Returns
+    -------
+    Series
+        A value from 0 to 1 for each row used.
+
+    Notes
+    -----
+    In R: `hatvalues(fit)`.
+
+    Examples
+    --------
+    >>> import pystats as ps
+    >>> fit = ps.lm("mpg ~ wt + hp", ps.data("mtcars"))
+    >>> ps.hatvalues(fit).idxmax()
+    'Maserati Bora'
+    """
     model = as_fit(fit, "hatvalues")
     return _weighted_rows(model, leverages(model)).fillna(0.0)
 
 
 @public
-def rstandard(fit: Any, type: str = "deviance") -> "pd.Series[float]":
-    """Deviance or Pearson residuals, scaled to unit variance."""
+def rstandard(fit: Fitted, type: str = "deviance") -> "pd.Series[float]":
+    """Residuals scaled to a variance of 1.
+
+    Parameters
+    ----------
+    fit
+        A model from `glm` or `lm`.
+    type
+        "deviance" or "pearson".
+
+    Returns
+    -------
+    Series
+        A value for each row used.
+
+    Notes
+    -----
+    In R: `rstandard(fit)`.
+
+    Examples
+    --------
+    >>> import pystats as ps
+    >>> fit = ps.lm("mpg ~ wt + hp", ps.data("mtcars"))
+    >>> ps.rstandard(fit).head(3).round(3).tolist()
+    [-1.015, -0.623, -0.985]
+    """
     model = as_fit(fit, "rstandard")
     return _weighted_rows(
         model, standardised(model, leverages(model), choice("type", type, ("deviance", "pearson")))
@@ -66,8 +111,30 @@ def rstandard(fit: Any, type: str = "deviance") -> "pd.Series[float]":
 
 
 @public
-def rstudent(fit: Any) -> "pd.Series[float]":
-    """Residuals as they would be with each row left out; for a glm, R's one-step approximation."""
+def rstudent(fit: Fitted) -> "pd.Series[float]":
+    """Each row's scaled residual, as it would be if the fit had left that row out.
+
+    Parameters
+    ----------
+    fit
+        A model from `glm` or `lm`.
+
+    Returns
+    -------
+    Series
+        A value for each row used. For a `glm` it is R's approximation.
+
+    Notes
+    -----
+    In R: `rstudent(fit)`.
+
+    Examples
+    --------
+    >>> import pystats as ps
+    >>> fit = ps.lm("mpg ~ wt + hp", ps.data("mtcars"))
+    >>> ps.rstudent(fit).head(3).round(3).tolist()
+    [-1.015, -0.617, -0.984]
+    """
     model = as_fit(fit, "rstudent")
     hat, deviance = leverages(model), model.residual_values("deviance")
     with np.errstate(all="ignore"):
@@ -80,7 +147,29 @@ def rstudent(fit: Any) -> "pd.Series[float]":
 
 
 @public
-def cooks_distance(fit: Any) -> "pd.Series[float]":
-    """How far leaving out each row would move the coefficients."""
+def cooks_distance(fit: Fitted) -> "pd.Series[float]":
+    """How far the coefficients would move if each row were left out.
+
+    Parameters
+    ----------
+    fit
+        A model from `glm` or `lm`.
+
+    Returns
+    -------
+    Series
+        A value for each row used.
+
+    Notes
+    -----
+    In R: `cooks.distance(fit)`.
+
+    Examples
+    --------
+    >>> import pystats as ps
+    >>> fit = ps.lm("mpg ~ wt + hp", ps.data("mtcars"))
+    >>> ps.cooks_distance(fit).idxmax()
+    'Chrysler Imperial'
+    """
     model = as_fit(fit, "cooks_distance")
     return _weighted_rows(model, cook(model, leverages(model)))

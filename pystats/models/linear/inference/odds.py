@@ -1,7 +1,6 @@
 """Coefficients in plain terms: odds ratios, and how much of one variable makes up for another."""
 
 from dataclasses import dataclass
-from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -13,6 +12,7 @@ from pystats.base.printout import Printout
 from pystats.errors import ArgumentError
 from pystats.formula.syntax import names_in
 from pystats.model.intervals import chosen_positions, tails_of
+from pystats.model.model import Fitted
 from pystats.model.odds import odds_table
 from pystats.models.linear.fit import Fit, as_fit
 from pystats.models.linear.inference.confint import profile_intervals, wald_intervals
@@ -56,8 +56,36 @@ class Tradeoff(Printout):
 
 
 @public
-def tradeoff(fit: Any, change: str, offset_by: str, level: float = 0.95) -> Tradeoff:
-    """How far `offset_by` must move to cancel one unit of `change`. Each is a coefficient, or a term with only one."""
+def tradeoff(fit: Fitted, change: str, offset_by: str, level: float = 0.95) -> Tradeoff:
+    """How far one variable must move to cancel the effect of one more unit of another.
+
+    Parameters
+    ----------
+    fit
+        A model from `glm` or `lm`.
+    change
+        The variable that rises by one unit: a coefficient, or a term with only one.
+    offset_by
+        The variable that moves to cancel it.
+    level
+        The confidence level.
+
+    Returns
+    -------
+    Tradeoff
+        Its `estimate`, with the bounds `lower` and `upper` by Fieller's method.
+
+    Notes
+    -----
+    In R: `-coef(fit)[change] / coef(fit)[offset_by]`, which has no interval.
+
+    Examples
+    --------
+    >>> import pystats as ps
+    >>> fit = ps.lm("mpg ~ wt + hp", ps.data("mtcars"))
+    >>> round(ps.tradeoff(fit, "wt", "hp").estimate)
+    -122
+    """
     model, tail = as_fit(fit, "tradeoff"), tails_of(level)[1]
     pair = [_position(model, name) for name in (change, offset_by)]
     if pair[0] == pair[1]:

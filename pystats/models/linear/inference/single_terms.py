@@ -2,7 +2,6 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -14,6 +13,7 @@ from pystats.base.progress import progress
 from pystats.errors import ArgumentError, warn
 from pystats.formula.frame import model_frame
 from pystats.formula.terms import terms_of, update_formula
+from pystats.model.model import Fitted
 from pystats.models.linear.fit import Fit, as_fit
 from pystats.models.linear.inference.anova import formula_lines
 from pystats.models.linear.inference.refits import Refitter, converges_from_any_start, refitter_of
@@ -35,8 +35,38 @@ def criterion(fit: Fit, k: float) -> float:
 
 
 @public
-def drop1(fit: Any, scope: Any = None, test: str = "none", k: float = 2) -> pd.DataFrame:
-    """The model without each term in turn. `test` is "Chisq", "LRT", "Rao" or "F"; `k` is AIC's penalty."""
+def drop1(
+    fit: Fitted, scope: str | Sequence[str] | None = None, test: str = "none", k: float = 2
+) -> pd.DataFrame:
+    """Compare a model with each model that has one term fewer.
+
+    Parameters
+    ----------
+    fit
+        A model from `glm` or `lm`.
+    scope
+        The terms to try, as a formula or a list. By default every term that is not part of an interaction.
+    test
+        "none", "Chisq", "LRT", "Rao" or "F".
+    k
+        The penalty for each parameter in the AIC.
+
+    Returns
+    -------
+    DataFrame
+        A row for the model itself, and one for each term left out.
+
+    Notes
+    -----
+    In R: `drop1(fit)`.
+
+    Examples
+    --------
+    >>> import pystats as ps
+    >>> fit = ps.lm("mpg ~ wt + hp", ps.data("mtcars"))
+    >>> ps.drop1(fit)["AIC"].round(1).to_dict()
+    {'<none>': 63.8, 'wt': 88.4, 'hp': 73.2}
+    """
     model = as_fit(fit, "drop1")
     present = term_sets(model.design.terms)
     labels = droppable(present, {})
@@ -47,8 +77,36 @@ def drop1(fit: Any, scope: Any = None, test: str = "none", k: float = 2) -> pd.D
 
 
 @public
-def add1(fit: Any, scope: Any, test: str = "none", k: float = 2) -> pd.DataFrame:
-    """The model with each further term of `scope`, a formula such as "~ . + x + z" or a list of terms."""
+def add1(fit: Fitted, scope: str | Sequence[str], test: str = "none", k: float = 2) -> pd.DataFrame:
+    """Compare a model with each model that has one term more.
+
+    Parameters
+    ----------
+    fit
+        A model from `glm` or `lm`.
+    scope
+        The terms to try: a formula such as "~ . + x + z", or a list.
+    test
+        "none", "Chisq", "LRT", "Rao" or "F".
+    k
+        The penalty for each parameter in the AIC.
+
+    Returns
+    -------
+    DataFrame
+        A row for the model itself, and one for each term added.
+
+    Notes
+    -----
+    In R: `add1(fit, scope)`.
+
+    Examples
+    --------
+    >>> import pystats as ps
+    >>> fit = ps.lm("mpg ~ wt + hp", ps.data("mtcars"))
+    >>> ps.add1(fit, "~ . + cyl")["AIC"].round(1).to_dict()
+    {'<none>': 63.8, 'cyl': 62.7}
+    """
     model = as_fit(fit, "add1")
     labels = addable(term_sets(model.design.terms), scope_terms(model.design.terms, scope))
     if not labels:

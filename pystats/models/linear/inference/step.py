@@ -13,6 +13,7 @@ from pystats.base.numbers import format_number
 from pystats.errors import ArgumentError, DataError, FitError, warn
 from pystats.formula.terms import update_formula
 from pystats.model.fitting import fit_request
+from pystats.model.model import Fitted
 from pystats.models.linear.fit import Fit, as_fit
 from pystats.models.linear.inference.anova import formula_lines
 from pystats.models.linear.inference.scope import (
@@ -31,17 +32,44 @@ _PATH = ["Step", "Df", "Deviance", "Resid. Df", "Resid. Dev", "AIC"]
 
 @public
 def step(
-    fit: Any,
-    scope: Any = None,
+    fit: Fitted,
+    scope: str | Fitted | Mapping[str, str | Fitted] | None = None,
     direction: str | None = None,
     k: float = 2,
     trace: bool = True,
     steps: int = 1000,
 ) -> Fit:
-    """The model that the search ends at; its `.anova` lists the steps taken.
+    """Choose a model by AIC, adding or dropping one term at a time.
 
-    `scope` is the largest model, as a formula or a fit, or a dict with "lower" and "upper". `direction` is
-    "both", "backward" or "forward"; by default it is backward with no scope, and both with one.
+    Parameters
+    ----------
+    fit
+        A model from `glm` or `lm`.
+    scope
+        The largest model, as a formula or a fit; or a dict with the keys "lower" and "upper".
+    direction
+        "both", "backward" or "forward". The default is "backward" with no scope, and "both" with one.
+    k
+        The penalty for each parameter. The log of the number of rows gives BIC.
+    trace
+        Whether to print each step.
+    steps
+        The most steps to take.
+
+    Returns
+    -------
+    Glm or Lm
+        The model that the search ends at. Its `anova` lists the steps.
+
+    Notes
+    -----
+    In R: `step(fit)`.
+
+    Examples
+    --------
+    >>> import pystats as ps
+    >>> ps.step(ps.lm("mpg ~ .", ps.data("mtcars")), trace=False).formula
+    'mpg ~ wt + qsec + am'
     """
     model = first = as_fit(fit, "step")
     default = "backward" if scope is None else "both"

@@ -1,19 +1,40 @@
 """car's `vif`."""
 
-from typing import Any
-
 import numpy as np
 import pandas as pd
 
 from pystats.base.arguments import public
 from pystats.base.hints import listing
 from pystats.errors import ArgumentError, warn
+from pystats.model.model import Fitted
 from pystats.models.linear.fit import as_fit
 
 
 @public
-def vif(fit: Any) -> Any:
-    """Variance inflation by term: a Series, or a frame of generalised factors if a term has several columns."""
+def vif(fit: Fitted) -> "pd.Series[float] | pd.DataFrame":
+    """Variance inflation factors, which show how well the other terms explain each term.
+
+    Parameters
+    ----------
+    fit
+        A model from `glm` or `lm`.
+
+    Returns
+    -------
+    Series or DataFrame
+        A factor for each term. If a term has several columns, a table of generalised factors.
+
+    Notes
+    -----
+    In R: `car::vif(fit)`.
+
+    Examples
+    --------
+    >>> import pystats as ps
+    >>> fit = ps.lm("mpg ~ wt + hp", ps.data("mtcars"))
+    >>> ps.vif(fit).round(2).to_dict()
+    {'wt': 1.77, 'hp': 1.77}
+    """
     model = as_fit(fit, "vif")
     terms, assign = model.design.terms, model.design.assign
     if model.rank < len(assign):

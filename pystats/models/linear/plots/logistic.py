@@ -14,6 +14,7 @@ from pystats.base.frames import column_of
 from pystats.base.hints import listing
 from pystats.errors import ArgumentError, DataError
 from pystats.formula.syntax import Name
+from pystats.model.model import Fitted
 from pystats.models.linear.fit import Fit, as_fit
 from pystats.plots import canvas
 from pystats.plots.predictors import (
@@ -41,7 +42,7 @@ _MOST_CURVES = 8
 
 @public
 def plot_logistic(
-    fit: Any,
+    fit: Fitted,
     x: str | None = None,
     *,
     by: str | None = None,
@@ -49,11 +50,38 @@ def plot_logistic(
     level: float | None = 0.95,
     ax: "Axes | None" = None,
 ) -> "Axes":
-    """Draw the fitted probability against the predictor `x`, over the training rows.
+    """Draw the fitted probability against one predictor, over the training rows.
 
-    The confidence band is made on the link scale, so it bends with the curve; `level=None` leaves it out.
-    `by` names a predictor that gets one curve for each of its values. The others are held at their median
-    or commonest value, or at those in `at`.
+    Parameters
+    ----------
+    fit
+        A binomial `glm`.
+    x
+        The predictor, if the model has several.
+    by
+        A predictor that gets one curve for each of its values.
+    at
+        Values for the other predictors. By default each is at its median or its commonest value.
+    level
+        The level of the confidence band, which is made on the link scale. None leaves it out.
+    ax
+        The matplotlib axes to draw on. By default a new figure is made.
+
+    Returns
+    -------
+    Axes
+        The picture.
+
+    Notes
+    -----
+    In R: like ggplot2's `geom_smooth(method = "glm", method.args = list(family = binomial))`.
+
+    Examples
+    --------
+    >>> import pystats as ps
+    >>> fit = ps.glm("am ~ wt", ps.data("mtcars"), "binomial")
+    >>> ps.plot_logistic(fit).get_xlabel()
+    'wt'
     """
     from matplotlib.lines import Line2D
     from matplotlib.patches import Patch
