@@ -86,7 +86,7 @@ def complement(rows: Values, n: int | Sized) -> Positions:
     >>> ps.complement([3, 0], 5).tolist()
     [1, 2, 4]
     """
-    count = len(n) if isinstance(n, Sized) and getattr(n, "shape", ()) else n
+    count = len(n) if isinstance(n, Sized) and hasattr(n, "shape") and n.shape else n
     if isinstance(count, bool) or not isinstance(count, int | np.integer) or count < 0:
         raise ArgumentError(f"n must be the number of rows, as in len(data), not {count!r}.")
     if type(rows) is RowNumbers:
