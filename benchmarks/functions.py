@@ -85,7 +85,11 @@ def cases(d, formula, folder):
             lambda: ps.confusion_matrix(scored["guess"], scored["y"]),
             "caret::confusionMatrix(scored$guess, scored$y)",
         ),
-        ("`roc_auc`", lambda: ps.roc_auc(scored, "y", "p"), "yardstick::roc_auc(scored, y, p)"),
+        (
+            "`roc_auc`",
+            lambda: ps.roc_auc(scored, "y", "p", event_level="second"),
+            "yardstick::roc_auc(scored, y, p, event_level = 'second')",
+        ),
         ("`read_csv`", lambda: ps.read_csv(csv), "read.csv(csv)"),
         (
             "`write_rds`, a frame",

@@ -2,6 +2,7 @@
 
 import re
 import runpy
+import shutil
 import sys
 from pathlib import Path
 
@@ -10,6 +11,7 @@ import pytest
 
 import pystats as ps
 import rbridge
+from pystats.parity.port.answers import read_answers
 
 ROOT = Path(__file__).parents[1]
 FENCE = re.compile(r"```(\w+)\n(.*?)```", re.DOTALL)
@@ -103,3 +105,17 @@ def test_r_agrees_in_each_script(script, tmp_path, monkeypatch):
     monkeypatch.setattr(sys, "argv", [script, "--out", str(tmp_path)])
     runpy.run_path(str(ROOT / "examples" / script))
     assert reports and all(report.ok for report in reports)
+
+
+@pytest.mark.parametrize("lesson", ["lesson1_odds", "lesson2_spam", "lesson3_suv"])
+def test_each_example_is_a_true_port_and_its_answers_are_current(lesson, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    shutil.copytree(ROOT / "data", "data")
+    script, port, answers = (ROOT / "examples" / f"{lesson}.{end}" for end in ("R", "py", "json"))
+    live = ps.check(script, port, record="fresh.json")
+    live.assert_ok()
+    assert {"fit", "prediction", "table"} <= {step.kind for step in live.steps}
+    stored, fresh = (
+        [step.title for step in read_answers(path).steps] for path in (answers, Path("fresh.json"))
+    )
+    assert stored == fresh

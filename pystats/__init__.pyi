@@ -12,6 +12,7 @@ from .errors import ConvergenceWarning as ConvergenceWarning
 from .errors import DataError as DataError
 from .errors import FitError as FitError
 from .errors import FormulaError as FormulaError
+from .errors import ParityError as ParityError
 from .errors import PystatsError as PystatsError
 from .errors import PystatsWarning as PystatsWarning
 from .errors import RUnavailableError as RUnavailableError
@@ -99,8 +100,9 @@ from .models.multinom.kind import multinom as multinom
 from .models.multinom.types import Multinom as Multinom
 from .models.r_model.kind import r_model as r_model
 from .models.r_model.types import RModel as RModel
+from .parity.check.check import check as check
 from .parity.compare.compare import compare as compare
-from .parity.compare.report import ParityError as ParityError
+from .parity.report import CheckReport as CheckReport
 from .pipelines.cv_glm import cv_glm as cv_glm
 from .pipelines.fit_resamples import fit_resamples as fit_resamples
 from .pipelines.results import collect_metrics as collect_metrics

@@ -34,6 +34,10 @@ class FitError(PystatsError, RuntimeError):
     """The model cannot be fitted."""
 
 
+class ParityError(PystatsError, AssertionError):
+    """Results that should agree do not."""
+
+
 class RUnavailableError(PystatsError, RuntimeError):
     """The call needs R, and no R works."""
 

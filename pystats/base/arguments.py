@@ -4,13 +4,16 @@ import inspect
 import re
 from collections.abc import Callable, Collection
 from functools import wraps
-from typing import Any, ParamSpec, TypeVar
+from typing import Any, ParamSpec, TypeVar, cast
 
 from pystats.base.hints import listing, nearest
 from pystats.errors import CallError, UnknownNameError
 
 _Arguments = ParamSpec("_Arguments")
 _Result = TypeVar("_Result")
+
+WATCHERS: list[Callable[..., Any]] = []
+"""While `check` runs a port, its recorder makes each public call."""
 
 _OTHER_NAMES = {"std_error": "se_fit", "object": "fit", "response": "truth", "predictor": "p"}
 
@@ -34,6 +37,8 @@ def public(function: Callable[_Arguments, _Result]) -> Callable[_Arguments, _Res
     @wraps(function)
     def checked(*args: _Arguments.args, **kwargs: _Arguments.kwargs) -> _Result:
         try:
+            if WATCHERS:
+                return cast(_Result, WATCHERS[0](function, args, kwargs))
             return function(*args, **kwargs)
         except TypeError as error:
             if not isinstance(error, CallError):

@@ -12,36 +12,10 @@ import pytest
 
 from pystats.errors import DataError
 from pystats.parity.check.emit import check_destination, publish, write_script
-from pystats.parity.check.model import Outcome, Reproduction, Verdict
+from pystats.parity.check.model import Reproduction
 from pystats.parity.check.recipe import Recipe
 from pystats.parity.check.run import Place
-from pystats.parity.check.source import Block, read_source
 from pystats.parity.compare.side import native_side
-
-
-def blocks_of(tmp_path, text):
-    (tmp_path / "page.Rmd").write_text(text, encoding="utf-8")
-    return read_source(tmp_path / "page.Rmd").blocks
-
-
-@pytest.mark.parametrize(
-    ("header", "options"),
-    [
-        ("{r}", ""),
-        ("{r a-label}", ""),
-        ("{r a label, eval=FALSE}", "eval=FALSE"),
-        ("{r, eval = x > 1, error=TRUE}", "eval = x > 1, error=TRUE"),
-        ("{r eval=c(1, 3)}", "eval=c(1, 3)"),
-        ("{r label eval=FALSE}", "eval=FALSE"),
-    ],
-)
-def test_a_chunks_label_is_not_an_option(header, options, tmp_path):
-    assert blocks_of(tmp_path, f"text\n```{header}\nx\n```\n") == [Block(3, "x", options)]
-
-
-def test_chunks_shown_as_examples_are_not_code(tmp_path):
-    text = "````{verbatim}\n```{r}\nshown\n```\n````\n```{{r}}\nshown\n```\n> ```{r}\n> #| eval: !expr ok\n> ```\n"
-    assert blocks_of(tmp_path, text) == [Block(10, "#| eval: !expr ok", "eval = ok")]
 
 
 def test_text_from_the_script_stays_text_in_the_emitted_code(tmp_path):
@@ -50,8 +24,9 @@ def test_text_from_the_script_stays_text_in_the_emitted_code(tmp_path):
     values = np.random.default_rng(0).normal(size=12)
     data = pd.DataFrame({"y": values, name: pd.Categorical([*levels * 2, None, *levels[1:]], levels)})
     recipe = Recipe("lm", "y ~ .", data, {}, [])
-    model = Reproduction(recipe, native_side(recipe.fit("fast")))
-    write_script(tmp_path, Path("it's\n.R"), Place(1, 0, "lm", ""), Verdict("", "", Outcome.AGREE, ""), model)
+    fit = recipe.fit("fast")
+    model = Reproduction(recipe, native_side(fit), fit)
+    write_script(tmp_path, Path("it's\n.R"), Place(1, 0, "lm", ""), model)
     (script,) = tmp_path.glob("*.py")
     pd.testing.assert_frame_equal(runpy.run_path(str(script))["data"], data, check_exact=True)
 

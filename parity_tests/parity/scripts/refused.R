@@ -10,8 +10,18 @@ glm(carb ~ wt, MASS::negative.binomial(2), cars) # refused not a family
 glm(carb ~ wt, poisson, cars, mustart = carb) # refused mustart
 nnet::multinom(gears ~ wt, cars, decay = 0.1) # refused decay
 lm(I(2 * wt + 1 / 3) ~ wt, cars) # refused noise
-nnet::multinom(Species ~ ., iris) # refused Separation
+nnet::multinom(Species ~ ., iris) # refused converge
+nnet::multinom(Species ~ ., iris, maxit = 1000) # refused Separation
 lm(terms(model.frame(mpg ~ poly(wt, 2), cars)), cars[1:20, ]) # refused another model's terms
+MASS::lda(gears ~ wt, cars) # refused MASS::lda
+summary(rpart::rpart(mpg ~ wt, cars)) # refused rpart
+MASS::glm.nb(Days ~ Age, MASS::quine) # refused glm.nb
+MASS::polr(gears ~ wt, cars) # refused polr
+class::knn(cars[1:2], cars[1:2], cars$gears) # refused knn
+model <- ipred::slda(gears ~ wt + hp, cars) # refused slda
+model <- MASS::lqs(mpg ~ wt, cars) # refused class lqs
+try(glm(nothing ~ wt, data = cars), silent = TRUE) # refused failed
+glm(am ~ wt, binomial, cars, maxit = 2) # refused did not converge
 contrasts(cars$gears) <- contr.helmert(3)
 lm(mpg ~ gears, cars) # refused contrasts of its own
 options(scipen = 999)

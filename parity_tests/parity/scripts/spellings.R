@@ -20,7 +20,7 @@ x <- rnorm(50); y <- rbinom(50, 1, plogis(x))
 glm(y ~ x, family = binomial(link = "probit")) # fits
 glm(y ~ x, family = binomial(probit), start = c(0, 0.5)) # fits
 glm(y ~ x, family = binomial(make.link("cloglog")), control = list(epsilon = 1e-3)) # fits
-glm(y ~ x, family = quasibinomial, maxit = 2) # fits
+glm(y ~ x, family = quasibinomial, maxit = 50) # fits
 glm(mpg ~ wt, quasi(power(1 / 3), "mu"), cars) # fits
 lm(cars$mpg ~ log(cars$wt) + cars$gears:cars[, 6] + factor(cars[["cyl"]]) + cars$`fuel use`) # fits
 train <- sample(32, 24)

@@ -1,16 +1,15 @@
 """`write_model` and `read_model`."""
 
-import hashlib
 import json
-from pathlib import Path
 from typing import Any
 
 from pystats.base.arguments import public
 from pystats.base.atomic import atomic_path
 from pystats.base.factors import level_label
 from pystats.base.inputs import FileName
-from pystats.errors import DataError, PystatsError
+from pystats.errors import DataError
 from pystats.io.json.design import describe_design, read_design
+from pystats.io.json.envelope import read_sealed, seal
 from pystats.io.json.numbers import plain
 from pystats.io.tables.arguments import checked_path
 from pystats.model.model import Fitted, Model, as_model, member
@@ -19,11 +18,6 @@ from pystats.model.request import Request
 from pystats.pipelines.specs import ModelFit
 
 _FORMAT, _VERSION = "pystats model", 1
-
-
-def _digest(content: Any) -> str:
-    """Of the values, so that other spacing or another order of keys is no damage."""
-    return hashlib.sha256(json.dumps(content, sort_keys=True).encode()).hexdigest()
 
 
 @public
@@ -68,8 +62,7 @@ def write_model(fit: Fitted, path: FileName) -> None:
         "numbers": numbers,
         "parsnip": fit.note() if isinstance(fit, ModelFit) else None,
     }
-    content = plain(content)
-    whole = {"format": _FORMAT, "version": _VERSION, "sha256": _digest(content), "model": content}
+    whole = seal(_FORMAT, _VERSION, "model", plain(content))
     with atomic_path(target) as scratch:
         scratch.write_text(json.dumps(whole, indent=1, allow_nan=False) + "\n", encoding="utf-8")
 
@@ -101,29 +94,8 @@ def read_model(path: FileName) -> Model | ModelFit:
     >>> ps.predict(model, {"wt": [3.0]}).round(2).tolist()
     [21.25]
     """
-    try:
-        return _model_in(_content_of(checked_path(path)))
-    except OSError as error:
-        raise DataError(f"Cannot read {path}: {error.strerror or error}.") from None
-    except PystatsError as error:
-        raise DataError(f"Cannot read {path}. {error}") from None
-    except (LookupError, TypeError, ValueError, AttributeError, ArithmeticError, RecursionError) as error:
-        # The file decides the shape of every part, so any of them may be absent or malformed.
-        raise DataError(f"Cannot read {path}. It is damaged, cut short, or not from write_model.") from error
-
-
-def _content_of(path: Path) -> Any:
-    whole = json.loads(path.read_bytes())
-    if not isinstance(whole, dict) or whole.get("format") != _FORMAT:
-        raise DataError("It is not from write_model.")
-    if whole["version"] != _VERSION:
-        raise DataError(
-            f"Its format is version {whole['version']!r:.20}, and this pystats reads version {_VERSION}. "
-            "Upgrade to a newer pystats."
-        )
-    if whole["sha256"] != _digest(whole["model"]):
-        raise DataError("It is damaged: its contents have changed since it was written.")
-    return whole["model"]
+    with read_sealed(checked_path(path), _FORMAT, _VERSION, "model", "write_model") as content:
+        return _model_in(content)
 
 
 def _model_in(content: Any) -> Model | ModelFit:

@@ -15,7 +15,7 @@ from jinja2 import Environment, PackageLoader
 from pystats.base.hints import listing
 from pystats.errors import DataError
 from pystats.model.referee import referee_of
-from pystats.parity.check.model import Reproduction, Verdict
+from pystats.parity.check.model import Reproduction
 from pystats.parity.check.run import Place
 
 # The digests of the files that we wrote, which alone may be replaced.
@@ -23,7 +23,7 @@ _MANIFEST = ".pystats-check.json"
 _READ_AS_TEXT = ("text", "factor", "date", "float64")
 
 
-def write_script(folder: Path, script: Path, place: Place, verdict: Verdict, model: Reproduction) -> None:
+def write_script(folder: Path, script: Path, place: Place, model: Reproduction) -> None:
     prefix = re.sub(r"\W+", "_", script.stem)[:60]
     stem = base = f"{prefix}_line{place.line}_{place.function}"
     number = 1
@@ -42,7 +42,7 @@ def write_script(folder: Path, script: Path, place: Place, verdict: Verdict, mod
     environment.filters["literal"] = repr
     expected = model.expected
     code = environment.get_template("script.jinja").render(
-        about=f"The {place.function} at line {place.line} of {script.name}. Verdict: {verdict.outcome.value}.",
+        about=f"The {place.function} at line {place.line} of {script.name}.",
         csv=f"{stem}.csv",
         types={name: "str" if kind in _READ_AS_TEXT else kind for name, kind in kinds.items()},
         missing=missing,

@@ -4,7 +4,6 @@ import re
 import warnings
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
-from enum import Enum
 from pathlib import Path
 from typing import Any
 
@@ -21,18 +20,13 @@ from pystats.parity.check.recipe import Recipe, recipe_of
 from pystats.parity.compare.judge import judge
 from pystats.parity.compare.noise import r_noise
 from pystats.parity.compare.side import Side, native_side, r_side
+from pystats.parity.report import Outcome
 
 _REFIT_TO_THE_END = """
 frame <- readRDS(path)$frame
 model <- do.call(eval(str2lang(fitter)), c(list(quote(frame)), lapply(settings, as.vector)))
 c(describe_frame(model, frame, 0L), get(paste0("describe_", kind))(model))
 """
-
-
-class Outcome(Enum):
-    AGREE = "AGREE"
-    MISMATCH = "MISMATCH"
-    UNCHECKED = "NOT CHECKED"
 
 
 @dataclass(frozen=True)
@@ -52,6 +46,9 @@ class Reproduction:
 
     recipe: Recipe
     expected: Side
+    fit: Model
+    key: str = ""
+    """What R's predictions from this model know it by."""
 
 
 def check_record(function: str, path: Path, engine: str) -> tuple[Verdict, Reproduction | None]:
@@ -59,7 +56,7 @@ def check_record(function: str, path: Path, engine: str) -> tuple[Verdict, Repro
     try:
         with warnings.catch_warnings(action="ignore"):
             record = rbridge.run('record <- readRDS(path); record[names(record) != "frame"]', path=str(path))
-            title, spelling = _title(function, record), record["spelling"]
+            title, spelling = _title(function, record), record.get("spelling", "")
             if "reason" in record:
                 raise FitError(record["reason"])
             recipe = recipe_of(function, record)
@@ -79,7 +76,7 @@ def check_record(function: str, path: Path, engine: str) -> tuple[Verdict, Repro
     if record["restyled"] and parted_at in ("levels", "columns"):
         outcome, detail = Outcome.UNCHECKED, f"The script's scipen or OutDec respells numbers, and {detail}"
     verdict = Verdict(title, spelling, outcome, detail, comparison.largest_difference, notes)
-    return verdict, Reproduction(recipe, theirs)
+    return verdict, Reproduction(recipe, theirs, fit, record["key"]) if outcome is Outcome.AGREE else None
 
 
 def _title(function: str, record: Mapping[str, Any]) -> str:

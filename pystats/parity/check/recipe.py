@@ -44,7 +44,9 @@ class Recipe:
 
 def recipe_of(function: str, record: Mapping[str, Any]) -> Recipe:
     notes: list[str] = []
-    columns = {name: _column(name, found, notes) for name, found in dict(record["columns"] or {}).items()}
+    columns = {
+        name: column_from_r(name, found, notes) for name, found in dict(record["columns"] or {}).items()
+    }
     arguments = kind_named(function).recorded_arguments(record) | dict(record["extras"] or {})
     if record["na_action"] != "omit":
         arguments["na_action"] = record["na_action"]
@@ -62,7 +64,7 @@ def recipe_of(function: str, record: Mapping[str, Any]) -> Recipe:
     return Recipe(function, record["formula"], data, arguments, notes)
 
 
-def _column(name: str, found: Mapping[str, Any], notes: list[str]) -> Any:
+def column_from_r(name: str, found: Mapping[str, Any], notes: list[str]) -> Any:
     kind, values = found["kind"], np.asarray(found["values"], dtype=float)
     if kind == "double":
         return values
@@ -88,6 +90,6 @@ def _column(name: str, found: Mapping[str, Any], notes: list[str]) -> Any:
 
 def _constant(found: Mapping[str, Any]) -> Any:
     kind = {"date": "double", "factor": "text", "ordered": "text"}.get(found["kind"], found["kind"])
-    column = pd.Series(_column("", {**found, "kind": kind}, []))
+    column = pd.Series(column_from_r("", {**found, "kind": kind}, []))
     values = [None if pd.isna(value) else value for value in column.tolist()]
     return values[0] if len(values) == 1 else values

@@ -6,6 +6,7 @@ FETCHERS <- c("$", "[", "[[", "@", "get", "as.matrix", "seq", "seq_along", "seq_
 # The days on which pandas can hold a date.
 DATE_RANGE <- c(-106000, 106000)
 EXACT <- c("keepInteger", "keepNA", "niceNames", "digits17")
+NOT_CONVERGED <- "R's fit did not converge, so its numbers are only where it stopped."
 
 refuse <- function(...) stop(..., call. = FALSE)
 
@@ -17,7 +18,7 @@ record_fit <- function(fitter, model, made, arguments) {
   formula <- formula(model$terms)
   attributes(formula) <- NULL
   restyled <- getOption("scipen", 0) != 0 || getOption("OutDec") != "."
-  shown <- list(title = text_of(formula), restyled = restyled)
+  shown <- list(title = text_of(formula), restyled = restyled, key = model_key(model))
   if (fitter == "glm") shown$family <- describe_family(model$family)
   c(shown, leaving_no_trace({
     check_settings(fitter, model, made)
@@ -37,6 +38,7 @@ describe_family <- function(family) {
 
 check_settings <- function(fitter, model, made) {
   if (is.null(made$locals$variables)) refuse("It was fitted from a finished model frame, not from variables.")
+  if (!has_converged(model)) refuse(NOT_CONVERGED)
   learned <- attr(made$locals$.formula, "predvars")
   if (!is.null(learned) && !identical(learned, attr(made$locals$.formula, "variables"))) {
     refuse("Its formula is another model's terms, with the bases that were learned there.")

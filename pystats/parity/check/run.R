@@ -1,4 +1,4 @@
-# Runs a user's script one statement at a time, as Rscript does, while its fits are recorded.
+# Runs a user's script one statement at a time, as at the console, while its steps are recorded.
 # Nothing here lives in the global environment, which is the script's own.
 
 eval(envir = new.env(parent = asNamespace("stats")), quote({
@@ -24,9 +24,9 @@ eval(envir = new.env(parent = asNamespace("stats")), quote({
     statement[[1]]
   }
 
-  parse_block <- function(lines, first) {
+  parse_block <- function(lines, first, is_placed) {
     source <- srcfilecopy(job$script, c(character(first - 1L), lines))
-    source$is_checked <- TRUE
+    source$is_checked <- is_placed
     parse(text = c(sprintf("#line %d", first), lines), srcfile = source, encoding = "UTF-8")
   }
 
@@ -34,7 +34,7 @@ eval(envir = new.env(parent = asNamespace("stats")), quote({
   read_block <- function(block) {
     lines <- strsplit(block$code, "\n", fixed = TRUE)[[1]]
     attempt <- function(count) {
-      tryCatch(parse_block(lines[seq_len(count)], block$line), error = identity)
+      tryCatch(parse_block(lines[seq_len(count)], block$line, block$is_placed), error = identity)
     }
     failure <- attempt(length(lines))
     if (is.expression(failure)) return(list(code = failure))
@@ -49,6 +49,7 @@ eval(envir = new.env(parent = asNamespace("stats")), quote({
   # NULL, or the error and its line.
   run_statement <- function(code, where) {
     line <- statement[[1]]
+    notice_statement(code)
     # R would compile a top-level loop itself, and forget the lines inside it.
     if (is.call(code) && any(c("for", "while", "repeat") %in% all.names(code))) {
       code <- tryCatch(compiler::compile(code, globalenv(), list(suppressAll = TRUE), where), error = function(e) code)
@@ -57,6 +58,7 @@ eval(envir = new.env(parent = asNamespace("stats")), quote({
       withCallingHandlers({
         # Unlike eval() or local(), do.call() leaves sys.nframe() at 0, which scripts test to see if they are the main one.
         result <- do.call(withVisible, list(code), envir = globalenv())
+        notice_model(result$value)
         if (result$visible) do.call(print, list(result$value), quote = TRUE, envir = globalenv())
         NULL
       },
@@ -69,56 +71,38 @@ eval(envir = new.env(parent = asNamespace("stats")), quote({
     )
   }
 
-  chunk_options <- function(block) {
-    if (is.null(block$options)) return(list(eval = TRUE, error = FALSE))
-    found <- list(eval = TRUE, error = FALSE)
-    if (isNamespaceLoaded("knitr")) {
-      found$eval <- knitr::opts_chunk$get("eval")
-      found$error <- knitr::opts_chunk$get("error")
-    } else {
-      found[names(job$defaults)] <- job$defaults
+  # A block that is not placed came from elsewhere, so all of it counts as one line.
+  run_block <- function(code, line, is_placed = TRUE, allows_errors = FALSE) {
+    report <- function(failure) {
+      at <- if (is_placed) failure$line else line
+      if (!is.null(failure$error)) log_event(if (allows_errors) "tolerated" else "error", at, failure$error)
     }
-    given <- as.list(str2lang(paste0("list(", block$options, "\n)")))[-1]
-    for (name in intersect(names(given), c("eval", "error", "engine"))) {
-      found[[name]] <- eval(given[[max(which(names(given) == name))]], globalenv())
-    }
-    if (!is.null(found$engine) && toupper(found$engine) != "R") found$eval <- FALSE
-    c(found, list(borrowed = intersect(names(given), c("child", "code", "file", "ref.label"))))
-  }
-
-  report <- function(failure, tolerated) {
-    if (is.null(failure$error)) return()
-    log_event(if (isTRUE(tolerated)) "tolerated" else "error", failure$line, failure$error)
-    if (!isTRUE(tolerated)) quit("no", status = 1, runLast = FALSE)
-  }
-
-  run_block <- function(block) {
-    options <- tryCatch(chunk_options(block), error = function(e) {
-      report(list(line = block$line - 1L, error = paste("Chunk options:", conditionMessage(e))), FALSE)
-    })
-    if (isFALSE(options$eval)) return()
-    if (length(options$borrowed)) return(log_event("skipped", block$line - 1L, options$borrowed[[1]]))
-    read <- read_block(block)
-    places <- seq_along(read$code)
-    for (place in if (is.numeric(options$eval)) intersect(places, places[options$eval]) else places) {
+    read <- read_block(list(code = code, line = line, is_placed = is_placed))
+    for (place in seq_along(read$code)) {
       where <- attr(read$code, "srcref")[[place]]
-      statement <<- as.integer(where)[c(1, 3)]
-      log_event("at", statement[[1]], "")
-      report(run_statement(read$code[[place]], where), options$error)
+      statement <<- if (is_placed) as.integer(where)[c(1, 3)] else c(line, line)
+      is_last <- !job$is_document && place == length(read$code) && is.null(read$error)
+      # To quit is a fair way to end.
+      is_end <- is_last && is.call(read$code[[place]]) && deparse(read$code[[place]][[1]])[[1]] %in% c("q", "quit")
+      log_event(if (is_end) "end" else "at", statement[[1]], "")
+      report(run_statement(read$code[[place]], where))
     }
-    report(read, options$error)
+    report(read)
   }
 
-  # A document's settings are knitr's, so that its chunks can change them.
-  prepare_document <- function() {
-    setHook(packageEvent("knitr", "onLoad"), function(...) {
-      knitr::opts_chunk$set(utils::modifyList(list(error = FALSE), job$defaults))
-    })
-    if (job$has_params && requireNamespace("knitr", quietly = TRUE)) {
-      declared <- knitr::knit_params(readLines(job$script, warn = FALSE, encoding = "UTF-8"))
-      assign("params", lapply(declared, `[[`, "value"), globalenv())
-    }
-  }
+  # What a student's script does for the sake of their own computer.
+  passed_over <- function(what) log_event("note", current_line(), paste(what, "was passed over."))
+  for (name in c("View", "fix", "install.packages")) local({
+    what <- name
+    replace_everywhere("utils", what, function(...) invisible(passed_over(what)))
+  })
+  change_folder <- setwd
+  replace_everywhere("base", "setwd", function(dir) {
+    target <- tryCatch(dir, error = function(e) "") # RStudio's own functions fail here.
+    if (!is.character(target) || all(dir.exists(target))) return(change_folder(target))
+    passed_over("setwd to a folder that does not exist")
+    invisible(getwd())
+  })
 
   # Scripts find their own folder from --file=.
   arguments <- c(grep("^--(file=|args$)", setdiff(commandArgs(), folder), value = TRUE, invert = TRUE),
@@ -128,7 +112,8 @@ eval(envir = new.env(parent = asNamespace("stats")), quote({
   })
   # Plots are drawn, but leave no Rplots.pdf.
   options(device = function(...) grDevices::pdf(NULL))
-  if (job$is_document) prepare_document()
   watch_fitters()
-  for (block in job$blocks) run_block(block)
+  watch_steps()
+  if (job$is_document) knit_document() else run_block(job$code, 1L)
+  log_event("end", statement[[1]], "")
 }))

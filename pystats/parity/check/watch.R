@@ -1,4 +1,4 @@
-# Notices each glm, lm and multinom that returns, and where in the script it was asked for.
+# Notices each glm, lm and multinom, and where in the script it was asked for.
 
 # Packages that only pass on a fit which the script itself spelled out.
 PLUMBING <- c("base", "methods", "utils", "compiler", "parallel", "magrittr", "rlang", "purrr", "dplyr",
@@ -16,21 +16,42 @@ replace_binding <- function(name, where, value) {
   if (locked) lockBinding(name, where)
 }
 
-# The function keeps its own frame and call, so match.call() and parent.frame() see nothing new.
-surround <- function(package, name, before, after) {
+replace_everywhere <- function(package, name, replacement) {
   space <- asNamespace(package)
   original <- space[[name]]
-  watched <- original
-  body(watched) <- bquote({
-    .(before)
-    on.exit(.(after))
-    .(body(original))
-  })
   attached <- lapply(intersect(paste0("package:", package), search()), as.environment)
   importers <- lapply(setdiff(loadedNamespaces(), "base"), function(other) parent.env(asNamespace(other)))
-  for (where in c(space, space$.__S3MethodsTable__., attached, importers)) {
-    if (identical(where[[name]], original)) replace_binding(name, where, watched)
+  for (where in c(space, space$.__S3MethodsTable__., asNamespace("stats")$.__S3MethodsTable__., attached, importers)) {
+    if (identical(where[[name]], original)) replace_binding(name, where, replacement)
   }
+}
+
+# A function's own on.exit would replace ours, as that of table does.
+keeping_exit <- function(code, after) {
+  if (!is.call(code) || !"on.exit" %in% all.names(code) || identical(code[[1]], quote(`function`))) return(code)
+  if (!identical(code[[1]], quote(on.exit))) return(as.call(lapply(as.list(code), keeping_exit, after)))
+  if (length(code) > 2) code else bquote({
+    .(code)
+    on.exit(.(after), add = TRUE)
+  })
+}
+
+# The function keeps its own frame and call, so match.call() and parent.frame() see nothing new.
+# A package that is not loaded yet is watched from when it is.
+surround <- function(package, name, before, after) {
+  force(list(name, before, after))
+  watch <- function(...) {
+    watched <- asNamespace(package)[[name]]
+    if (!is.function(watched) || isS4(watched)) return()
+    body(watched) <- bquote({
+      .(before)
+      on.exit(.(after))
+      .(keeping_exit(body(watched), after))
+    })
+    replace_everywhere(package, name, watched)
+  }
+  if (isNamespaceLoaded(package)) watch()
+  setHook(packageEvent(package, "onLoad"), watch)
 }
 
 watch_fitters <- function() {
@@ -39,8 +60,7 @@ watch_fitters <- function() {
   }
   watch("stats", "glm")
   watch("stats", "lm")
-  if (isNamespaceLoaded("nnet")) watch("nnet", "multinom")
-  setHook(packageEvent("nnet", "onLoad"), function(...) watch("nnet", "multinom"))
+  watch("nnet", "multinom")
   # Arguments such as subset = sample(n, 50) can be evaluated only once, so they are taken where R does that.
   surround(
     "stats", "model.frame.default",
@@ -62,30 +82,45 @@ frame_ends <- function(frame) {
   }
 }
 
+# Where the script made the call whose frame is `own`.
+place_of <- function(own) {
+  calls <- sys.calls()[seq_len(own)]
+  line <- current_line(calls)
+  list(
+    line = line, caller = if (line < statement[[1]] || line > statement[[2]]) statement[[1]] else 0L,
+    inside = enclosing_package_call(calls, sys.parents()), call = calls[[own]]
+  )
+}
+
+# Saves a record and gives its file's name, or "" once its place has had its share.
+saved <- function(at, what, record) {
+  busy <<- TRUE
+  on.exit(busy <<- FALSE)
+  place <- paste(at$line, at$caller, what, at$inside)
+  so_far <- get0(place, spent, inherits = FALSE, ifnotfound = c(records = 0, values = 0))
+  if (so_far[["records"]] >= job$most || so_far[["values"]] >= job$most_values) return("")
+  records <<- records + 1L
+  name <- sprintf("%d-%d.rds", Sys.getpid(), records) # mclapply's forks share the folder.
+  saveRDS(leaving_no_trace(record), file.path(folder, name), compress = FALSE)
+  spent[[place]] <- so_far + c(1, file.size(file.path(folder, name)) / 8)
+  name
+}
+
 fit_ends <- function(fitter, model) {
   made <- running[[length(running)]]
   running[[length(running)]] <<- NULL
-  if (busy || !inherits(model, c("lm", "multinom"))) return()
-  busy <<- TRUE
-  on.exit(busy <<- FALSE)
+  if (busy || !(is.null(model) || inherits(model, c("lm", "multinom")))) return()
   own <- sys.parent()
-  calls <- sys.calls()[seq_len(own)]
-  line <- current_line(calls)
-  caller <- if (line < statement[[1]] || line > statement[[2]]) statement[[1]] else 0L
-  inside <- enclosing_package_call(calls, sys.parents())
-  place <- paste(line, caller, fitter, inside)
-  so_far <- get0(place, spent, inherits = FALSE, ifnotfound = c(fits = 0, values = 0))
-  name <- ""
-  if (so_far[["fits"]] < job$most_fits && so_far[["values"]] < job$most_values) {
-    arguments <- parent.frame()
-    record <- leaving_no_trace(record_fit(fitter, model, made, arguments))
-    record$spelling <- paste(deparse(as.list(calls[[own]])[-1], nlines = 4L), collapse = "")
-    records <<- records + 1L
-    name <- sprintf("%d-%d.rds", Sys.getpid(), records) # mclapply's forks share the folder.
-    saveRDS(record, file.path(folder, name), compress = FALSE)
-    spent[[place]] <- so_far + c(1, file.size(file.path(folder, name)) / 8)
-  }
-  log_event("fit", line, caller, fitter, inside, name)
+  at <- place_of(own)
+  arguments <- parent.frame()
+  explained <<- TRUE
+  if (is.null(model)) return(log_event("unchecked", at$line, fitter, "It failed in R."))
+  name <- if (job$refits) saved(at, fitter, c(
+    record_fit(fitter, model, made, arguments),
+    list(spelling = paste(deparse(as.list(at$call)[-1], nlines = 4L), collapse = ""))
+  ))
+  log_event("fit", at$line, at$caller, fitter, at$inside, paste(name, collapse = ""))
+  if (!nzchar(at$inside)) log_step(at, "fit", fitter, fit_step(model, made$frame))
 }
 
 # The package function, such as stats::step, that made this fit on its own account; or "".

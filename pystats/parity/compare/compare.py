@@ -1,11 +1,11 @@
 """`compare`: one model on two engines, each from the raw frame."""
 
 import warnings
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from dataclasses import replace
 from functools import partial
-from typing import Any
+from typing import Any, Protocol, overload
 
 import pandas as pd
 
@@ -24,14 +24,34 @@ from pystats.parity.compare.judge import judge
 from pystats.parity.compare.noise import r_noise
 from pystats.parity.compare.report import Comparison
 from pystats.parity.compare.side import Side, as_means, native_side, r_side
+from pystats.parity.python_side.in_memory import compare_models, is_model
+from pystats.parity.report import CheckReport
 
 _ENGINES = ("auto", "statsmodels", "fast", "r")
 
 
+class OtherModel(Protocol):
+    """A fitted model from statsmodels or scikit-learn."""
+
+    @property
+    def predict(self) -> Any: ...
+
+
+@overload
+def compare(
+    formula: str | Fitted,
+    data: pd.DataFrame | Mapping[str, Any] | None = None,
+    family: object = None,
+    **options: Any,
+) -> Comparison: ...
+@overload
+def compare(formula: Fitted, data: Fitted | OtherModel, *, newdata: Data | None = None) -> CheckReport: ...
+@overload
+def compare(formula: str, data: Data, family: object, **options: Any) -> Comparison: ...
 @public
 def compare(
     formula: str | Fitted,
-    data: Data | None = None,
+    data: Data | Fitted | OtherModel | None = None,
     family: object = None,
     *,
     newdata: Data | None = None,
@@ -39,15 +59,18 @@ def compare(
     engines: Sequence[str] | None = None,
     tolerance: float | None = None,
     **arguments: Any,
-) -> Comparison:
+) -> Comparison | CheckReport:
     """Fit a model in Python and in R, and report whether the two agree. This needs R.
+
+    Or, as `compare(fit, theirs)`, compare a fit with a fitted statsmodels or scikit-learn model, or with another
+    fit of ours. That needs no R, and the report names the cause of any difference.
 
     Parameters
     ----------
     formula
         As for `glm`. A fitted model may stand in for the formula, the data and the family.
     data
-        The table.
+        The table. Or, after a fitted model, the model to compare it with.
     family
         A family of `glm`, or "lm" or "multinom".
     newdata
@@ -63,8 +86,8 @@ def compare(
 
     Returns
     -------
-    Comparison
-        A report to print, with `ok`, `verdict` and `assert_ok()`.
+    Comparison or CheckReport
+        A report to print, with `ok` and `assert_ok()`.
 
     Notes
     -----
@@ -76,6 +99,12 @@ def compare(
     >>> ps.compare("am ~ wt", ps.data("mtcars"), "binomial").ok
     True
     """
+    if is_model(data):
+        if family is not None or engines is not None or tolerance is not None or arguments or cutoff != 0.5:
+            raise ArgumentError("compare of two fitted models takes no other argument than newdata.")
+        return compare_models(
+            as_model(formula), data, None if newdata is None else as_frame(newdata, "newdata")
+        )
     wanted = _engines(engines)
     if not isinstance(cutoff, int | float) or not 0 <= cutoff <= 1:
         raise ArgumentError(f"cutoff must be a probability, not {cutoff!r}.")

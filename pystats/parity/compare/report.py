@@ -12,7 +12,7 @@ import pandas as pd
 import rbridge
 from pystats.base.factors import level_label
 from pystats.base.printout import Printout
-from pystats.errors import PystatsError
+from pystats.errors import ParityError
 from pystats.metrics.error_matrix import ErrorMatrix
 from pystats.model.model import Model
 from pystats.model.request import Request
@@ -20,10 +20,6 @@ from pystats.parity.compare.differences import Parting
 from pystats.printing.calls import call_code
 
 _WIDTH = 80
-
-
-class ParityError(PystatsError, AssertionError):
-    """The engines do not agree."""
 
 
 @dataclass(frozen=True, eq=False, repr=False)

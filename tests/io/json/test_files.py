@@ -10,7 +10,7 @@ import pandas as pd
 import pytest
 
 import pystats as ps
-from pystats.io.json.files import _digest
+from pystats.io.json.envelope import digest
 
 CARS = ps.data("mtcars").reset_index(names="car")
 CARS = CARS.assign(
@@ -95,7 +95,7 @@ def changed(change):
     def apply(text):
         whole = json.loads(text)
         change(whole)
-        return json.dumps(whole | {"sha256": _digest(whole["model"])})
+        return json.dumps(whole | {"sha256": digest(whole["model"])})
 
     return apply
 

@@ -1,0 +1,2 @@
+## ---- borrowed
+lm(mpg ~ drat, mtcars)

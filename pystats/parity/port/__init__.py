@@ -1,0 +1,1 @@
+"""Whether a Python port takes the same steps as its R script."""

@@ -1,0 +1,91 @@
+"""The steps in calls to pystats itself."""
+
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from pystats.base.frames import as_frame, column_of
+from pystats.base.missing import floats_of
+from pystats.model.model import Model, as_model, is_fitted
+from pystats.model.registry import kind_named
+from pystats.parity.port.ledger import Ledger
+from pystats.parity.port.pairing import EXACT
+from pystats.parity.python_side.calls import Call
+
+
+def response_of(model: Model) -> Any:
+    """With several classes, a column for each."""
+    count = len(model.outcomes or ())
+    return np.eye(count)[model.observed.astype(int)] if count > 2 else model.observed
+
+
+def record_fit(ledger: Ledger, line: str, model: Any) -> None:
+    frame, family = model.frame, getattr(model, "family", None)
+    weights = getattr(getattr(model, "problem", None), "weights", frame.rows.weights)
+    ledger.fit(
+        line,
+        f"{model.request.kind}({model.formula})",
+        model,
+        model.mu,
+        (frame.matrix.to_array(), response_of(model), model.design.names),
+        model.outcomes or (),
+        family=family.family.removeprefix("quasi") or "quasi" if family else "multinomial",
+        link=family.link if family else "logit",
+        tolerance=EXACT,
+        omitted=len(frame.rows.omitted),
+        converged=bool(model.converged),
+        weighted=weights is not None and bool(np.ptp(weights) > 0),
+        has_offset=frame.rows.offset is not None,
+    )
+
+
+def _is_native(value: object) -> bool:
+    """Asking a model from r_model again could draw random numbers."""
+    return is_fitted(value) and kind_named(as_model(value).request.kind).encoding == "matrix"
+
+
+def _prediction(ledger: Ledger, call: Call) -> None:
+    fit, *rest = call.args or call.leading(1)
+    model = as_model(fit)
+    newdata = rest[0] if rest else call.kwargs.get("newdata", call.kwargs.get("new_data"))
+    asked = call.kwargs.get("type", call.kwargs.get("type_predict", rest[1] if len(rest) > 1 else None))
+    has_link = fit is model and getattr(getattr(model, "family", None), "link", "identity") != "identity"
+    scale = "link" if has_link and "link".startswith(asked or "") else "response"
+    means = model.means(None if newdata is None else as_frame(newdata))
+    ledger.prediction(call.line, call.function.__name__, model, means, scale)
+
+
+def _metric(ledger: Ledger, call: Call, name: str) -> None:
+    table, truth, estimate = (call.named[each] for each in ("data", "truth", "estimate"))
+    frame = as_frame(table)
+    if name == "roc_auc":
+        scores = floats_of(column_of(frame, estimate if isinstance(estimate, str) else estimate[0]))
+        ledger.area(call.line, name, call.result[".estimate"].item(), scores)
+    else:
+        ledger.table(call.line, name, column_of(frame, truth), column_of(frame, estimate))
+
+
+def read_call(ledger: Ledger, call: Call) -> None:
+    """Any public function."""
+    name, result = call.function.__name__, call.result
+    owner = call.args[0] if name == "__call__" else None
+    if _is_native(result) and as_model(result).training_frame is not None:
+        record_fit(ledger, call.line, as_model(result))
+    elif name in ("predict", "augment") and _is_native(call.leading(1)[0]):
+        _prediction(ledger, call)
+    elif name in ("error_matrix", "confusion_matrix") and np.ndim(call.leading(1)[0]) == 1:
+        ledger.table(call.line, name, *call.leading(2))
+    elif name == "table" and isinstance(result, pd.DataFrame):
+        columns = [*call.args, *call.named.get("named", {}).values()]
+        ledger.table(
+            call.line, name, *(columns if len(columns) == 2 else (each for _, each in columns[0].items()))
+        )
+    elif (
+        name == "conf_mat" or getattr(owner, "kind", "") == "class" or getattr(owner, "name", "") == "roc_auc"
+    ):
+        _metric(ledger, call, getattr(owner, "name", name))
+    elif name == "roc":
+        ledger.area(call.line, name, result.auc, floats_of(pd.Series(call.named["p"])))
+    elif name == "cv_glm":
+        ledger.figure(call.line, name, "cv", result.delta[0])

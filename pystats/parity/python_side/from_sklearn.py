@@ -1,0 +1,105 @@
+"""The steps in calls to scikit-learn. In a Pipeline, the last step is seen with the columns that reach it."""
+
+from typing import Any
+
+import numpy as np
+
+from pystats.base.arrays import Floats
+from pystats.parity.port.ledger import Ledger
+from pystats.parity.python_side.calls import Call
+
+# By default its solvers stop well short of the optimum.
+TOLERANCE, _SOLVED_OR_PENALISED = 5e-3, 1e-4
+# A larger C is the usual way to say "no penalty".
+_LARGEST_PENALISING_C = 1e4
+_GAUSSIAN = ("gaussian", "identity")
+MODELS = {
+    **dict.fromkeys(["LogisticRegression", "LogisticRegressionCV"], ("multinomial", "logit")),
+    **dict.fromkeys(
+        ["LinearRegression", "Ridge", "RidgeCV", "Lasso", "LassoCV", "ElasticNet", "ElasticNetCV"], _GAUSSIAN
+    ),
+    "PoissonRegressor": ("poisson", "log"),
+    "GammaRegressor": ("Gamma", "log"),
+}
+
+
+def name_of(estimator: Any) -> str | None:
+    return next((each.__name__ for each in type(estimator).__mro__ if each.__name__ in MODELS), None)
+
+
+def _penalty(estimator: Any) -> str:
+    if hasattr(estimator, "C_") or hasattr(estimator, "alpha_"):
+        return "chosen by cross-validation"
+    if hasattr(estimator, "C"):
+        is_off = getattr(estimator, "penalty", "") in (None, "none") or estimator.C >= _LARGEST_PENALISING_C
+        return "" if is_off else f"C={estimator.C:g}"
+    return f"alpha={estimator.alpha}" if np.any(getattr(estimator, "alpha", 0)) else ""
+
+
+def _key(estimator: Any) -> bytes:
+    return np.append(estimator.coef_, estimator.intercept_).tobytes()
+
+
+def _means(estimator: Any, x: Any) -> Floats:
+    return np.asarray(getattr(estimator, "predict_proba", estimator.predict)(x), dtype=float)
+
+
+def record_fit(
+    ledger: Ledger, line: str, estimator: Any, x: Any, y: Any, weights: Any = None, **facts: Any
+) -> None:
+    matrix: Floats = np.asarray(x.toarray() if hasattr(x, "toarray") else x, dtype=np.float64)
+    names = list(map(str, getattr(x, "columns", (f"column {place + 1}" for place in range(matrix.shape[1])))))
+    if estimator.fit_intercept:
+        matrix = np.column_stack([matrix, np.ones(len(matrix))])
+    classes, response = list(getattr(estimator, "classes_", ())), np.ravel(y)
+    if classes:
+        response = response[:, None] == np.asarray(estimator.classes_)
+    family, link = MODELS[name_of(estimator) or ""]
+    penalty, steps = _penalty(estimator), getattr(estimator, "n_iter_", None)
+    ledger.fit(
+        line,
+        type(estimator).__name__,
+        _key(estimator),
+        _means(estimator, x),
+        (matrix, response.astype(float), names),
+        classes,
+        family=family,
+        link=link,
+        tolerance=_SOLVED_OR_PENALISED if penalty or steps is None else TOLERANCE,
+        penalty=penalty,
+        converged=steps is None or bool(np.max(steps) < (estimator.max_iter or np.inf)),
+        weighted=bool(
+            getattr(estimator, "class_weight", None) or (weights is not None and np.ptp(weights) > 0)
+        ),
+        **facts,
+    )
+
+
+def read_fit(ledger: Ledger, call: Call) -> None:
+    estimator, x, y = call.leading(3)
+    record_fit(ledger, call.line, estimator, x, y, call.named.get("sample_weight"))
+
+
+def record_prediction(ledger: Ledger, line: str, estimator: Any, x: Any, method: str) -> None:
+    is_class = method == "predict" and hasattr(estimator, "classes_")
+    scale = "link" if method == "decision_function" else "class" if is_class else "response"
+    ledger.prediction(line, method, _key(estimator), _means(estimator, x), scale)
+
+
+def read_prediction(ledger: Ledger, call: Call) -> None:
+    estimator, x = call.leading(2)
+    record_prediction(ledger, call.line, estimator, x, call.function.__name__)
+
+
+def read_classes(ledger: Ledger, call: Call) -> None:
+    """Any metric of actual against predicted classes."""
+    if call.named.get("sample_weight") is None:
+        ledger.table(call.line, call.function.__name__, *call.leading(2))
+
+
+def read_area(ledger: Ledger, call: Call) -> None:
+    area, scores = call.result, np.asarray(call.leading(2)[1], dtype=float)
+    if call.function.__name__ == "roc_curve":
+        false_rate, true_rate, _ = call.result
+        area = np.diff(false_rate) @ (true_rate[1:] + true_rate[:-1]) / 2
+    ledger.area(call.line, call.function.__name__, area, scores.reshape(len(scores), -1)[:, -1])
