@@ -33,7 +33,7 @@ nav:
   - Data: [files.md, splits.md, dask.md, data.md]
   - Models: [formulas.md, models.md, inference.md, multinom.md, r-model.md, tidymodels.md, storing.md]
   - Judging a model: [metrics.md, plots.md]
-  - Proving a port: [parity.md, check.md]
+  - Proving a port: [port.md, parity.md, check.md]
   - Working with R: [rbridge.md, exchange.md]
   - Reference: [reference.md, glm-command.md]
   - About: [performance.md, development.md, changelog.md]

@@ -28,6 +28,8 @@ def main():
     with tempfile.TemporaryDirectory() as folder:
         table, script = Path(folder, "table.csv"), Path(folder, "fit.R")
         script.write_text("print(summary(glm(y ~ ., binomial, read.csv('table.csv'))))\n")
+        port, answers = Path(folder, "fit.py"), Path(folder, "fit.json")
+        port.write_text("import pystats as ps\nps.glm('y ~ .', ps.read_csv('table.csv'), 'binomial')\n")
         for rows in (500, 1_000_000):
             Workload("", rows, 5, (4,)).table().to_csv(table, index=False)
             in_r = milliseconds(seconds(r.rscript, script, env=r.process_environment(), cwd=folder))
@@ -39,6 +41,12 @@ def main():
                 "",
             )
             row(f"`pystats check`, {rows:,} rows", milliseconds(pystats("check", script, cwd=folder)), in_r)
+            for name, arguments in (
+                ("the same, with a port", (script, port, "--record", answers)),
+                ("the port against recorded answers", (answers, port)),
+            ):
+                row(name, milliseconds(pystats("check", *arguments, cwd=folder)), "")
+            row("the port by itself", milliseconds(python(port, cwd=folder)), "")
 
 
 if __name__ == "__main__":

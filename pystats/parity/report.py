@@ -46,7 +46,12 @@ class Finding:
     @property
     def heading(self) -> str:
         place = f"R line {self.line}, port line {self.port_line}" if self.port_line else f"line {self.line}"
-        title = self.title if self.count == 1 else f"{counted(self.count, self.kind)} of {self.title}"
+        many = (
+            f"{self.count:,} fits of {self.title}"
+            if self.kind == "fit"
+            else f"{self.title}, {self.count:,} times"
+        )
+        title = self.title if self.count == 1 else many
         return f"{', '.join(filter(None, [place, self.within]))}: {title}" if self.line else title
 
     @property

@@ -56,7 +56,8 @@ def cuts_log_odds(table: Table, fit: Fit | None, cutoff: float = 0.5) -> bool:
 
 
 def table_cause(a: Table, b: Table, source: Step | None, fit: Fit | None, who: Sides) -> Cause:
-    counts = f"{who.ours} counts {shown(a)}; {who.theirs} counts {shown(b)}."
+    order = "" if a.source is None or b.source is None else "As actual/predicted, "
+    counts = f"{order}{who.ours} counts {shown(a)}; {who.theirs} counts {shown(b)}."
     if isinstance(source, Prediction) and 0 < b.total - a.total <= source.missing:
         return missing_values(
             f"{b.total - a.total:,} rows have no prediction, but {who.theirs} counts them. {counts}",

@@ -81,6 +81,9 @@ class Ledger:
         self._fits: dict[Hashable, _Means] = {}
         self._means: list[_Means] = []
 
+    def has_fit(self, model: Hashable) -> bool:
+        return model in self._fits
+
     def unchecked(self, line: str, title: str, reason: str) -> None:
         step = Unchecked(line=line, title=title, reason=reason)
         if step not in self.steps[-_MOST_SEARCHED:]:

@@ -52,7 +52,8 @@ def _columns(x: Floats, y: Floats, names: Sequence[str]) -> list[dict[str, Any]]
         ranks, counts = _ranks(column)
         if len(counts) > 1:
             is_discrete = len(counts) <= min(_MOST_COUNTED, len(column) / 2)
-            rho = float(np.linalg.norm(responses @ ranks))
+            # With few rows, the first sum alone would often be the same by chance.
+            rho = float(np.linalg.norm([responses @ ranks, responses @ np.square(ranks) * np.sqrt(len(x))]))
             found.append({"name": name, "rho": rho, "counts": sorted(counts.tolist()) if is_discrete else []})
     return found
 

@@ -11,6 +11,7 @@ from pystats.parity.port.tables import rows_moved
 
 EXACT = 1e-7
 _AREA, _LOOSE_AREA = 1e-6, 1e-3
+_MOST_RANKED = 200
 
 
 def is_close(a: float, b: float) -> bool:
@@ -27,7 +28,8 @@ def shared_columns(a: Fit, b: Fit) -> list[dict[str, Any]]:
         column
         for column in a.columns
         if any(
-            is_close(column["rho"], other["rho"]) and column["counts"] == other["counts"]
+            math.isclose(column["rho"], other["rho"], rel_tol=1e-10, abs_tol=1e-13)
+            and column["counts"] == other["counts"]
             for other in b.columns
         )
     ]
@@ -77,7 +79,11 @@ class Pairing:
                 (each for each in left if each in self.matches and _alike(self.ours[each], self.ours[place])),
                 None,
             )
-            ranked = [(far, other) for other in free if (far := self._distance(place, other)) < math.inf]
+            ranked = [
+                (far, other)
+                for other in free[:_MOST_RANKED]
+                if (far := self._distance(place, other)) < math.inf
+            ]
             if twin is not None:
                 self.matches[place] = self.matches[twin]
             elif ranked:
@@ -110,7 +116,13 @@ class Pairing:
         return None
 
     def _equal_values(self, place: int, other: int, a: Fit | Prediction, b: Fit | Prediction) -> Match | None:
-        if a.rows != b.rows:
+        # The first test is quick, since a loop compares each of its steps with each of the port's.
+        if a.rows != b.rows or (
+            a.values
+            and not math.isclose(
+                a.values[0], b.values[0], rel_tol=0.1, abs_tol=0.01 + 0.01 * (a.values[-2] - a.values[0])
+            )
+        ):
             return None
         ours, theirs = self.fit_of(self.ours, place), self.fit_of(self.theirs, other)
         tolerance = EXACT
@@ -125,11 +137,14 @@ class Pairing:
     def _equal_tables(self, other: int, a: Table, b: Table) -> Match | None:
         if a.total != b.total:
             return None
-        moved, same_truth = rows_moved(a, b)
-        if not moved:
+        if _alike(a, b):
             return Match(other, True)
-        source = self.equal(a.source, b.source)
-        if source and same_truth and a.reversed == b.reversed and moved <= _ties(a, b, source.tolerance):
+        if a.source not in self.matches or not self.matches[a.source].equal:
+            return None
+        if not (source := self.equal(a.source, b.source)):
+            return None
+        moved, same_truth = rows_moved(a, b)
+        if same_truth and a.reversed == b.reversed and moved <= _ties(a, b, source.tolerance):
             return Match(other, True, tolerance=source.tolerance, ties=moved)
         return None
 
@@ -171,7 +186,7 @@ class Pairing:
 
 def _alike(a: Step, b: Step) -> bool:
     if isinstance(a, Table) and isinstance(b, Table):
-        return a.total == b.total and not rows_moved(a, b)[0]
+        return a.counts == b.counts and not rows_moved(a, b)[0]
     if isinstance(a, Figure) and isinstance(b, Figure):
         return is_close(a.value, b.value)
     return isinstance(a, Fit | Prediction) and isinstance(b, Fit | Prediction) and a.values == b.values

@@ -4,6 +4,7 @@ No field depends on names or on the order of rows and columns, and none holds a 
 """
 
 from dataclasses import asdict, dataclass, field
+from functools import cached_property
 from typing import Any, ClassVar
 
 
@@ -49,7 +50,7 @@ class Fit(Step):
     mean: float = 0.0
     spread: float = 0.0
     columns: list[dict[str, Any]] = field(default_factory=list)
-    """Each column's `name`, its rank correlation `rho` with the response, and the `counts` of its values."""
+    """Each column's `name`, a measure `rho` of how its ranks go with the response, and the `counts` of its values."""
     kind = "fit"
 
     @property
@@ -89,9 +90,13 @@ class Table(Step):
     """The scales on which the script asked for those predictions."""
     kind = "table"
 
+    @cached_property
+    def counts(self) -> list[int]:
+        return sorted(count for *_, count in self.cells)
+
     @property
     def total(self) -> int:
-        return sum(count for *_, count in self.cells)
+        return sum(self.counts)
 
 
 @dataclass(frozen=True, kw_only=True)

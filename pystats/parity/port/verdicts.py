@@ -66,7 +66,10 @@ def _loops_joined(steps: list[Finding]) -> list[Finding]:
     for _, same in groupby(sorted(range(len(steps)), key=key), key):
         first, *others = same
         if len(others) + 1 >= _SHORTEST_LOOP:
-            kept[first] = replace(steps[first], count=len(others) + 1)
+            detail = steps[first].detail
+            if steps[first].outcome is Outcome.AGREE:
+                detail = f"every turn. In the first, {detail}"
+            kept[first] = replace(steps[first], count=len(others) + 1, detail=detail)
         else:
             kept |= {place: steps[place] for place in (first, *others)}
     return [kept[place] for place in sorted(kept)]

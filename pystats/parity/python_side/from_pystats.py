@@ -71,7 +71,8 @@ def read_call(ledger: Ledger, call: Call) -> None:
     name, result = call.function.__name__, call.result
     owner = call.args[0] if name == "__call__" else None
     if _is_native(result) and as_model(result).training_frame is not None:
-        record_fit(ledger, call.line, as_model(result))
+        if not ledger.has_fit(as_model(result)):  # A summary holds its model too.
+            record_fit(ledger, call.line, as_model(result))
     elif name in ("predict", "augment") and _is_native(call.leading(1)[0]):
         _prediction(ledger, call)
     elif name in ("error_matrix", "confusion_matrix") and np.ndim(call.leading(1)[0]) == 1:

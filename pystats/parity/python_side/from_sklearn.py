@@ -9,7 +9,7 @@ from pystats.parity.port.ledger import Ledger
 from pystats.parity.python_side.calls import Call
 
 # By default its solvers stop well short of the optimum.
-TOLERANCE, _SOLVED_OR_PENALISED = 5e-3, 1e-4
+_LOOSE, _SOLVED_OR_PENALISED = (1e-3, 5e-3), 1e-4
 # A larger C is the usual way to say "no penalty".
 _LARGEST_PENALISING_C = 1e4
 _GAUSSIAN = ("gaussian", "identity")
@@ -56,16 +56,19 @@ def record_fit(
         response = response[:, None] == np.asarray(estimator.classes_)
     family, link = MODELS[name_of(estimator) or ""]
     penalty, steps = _penalty(estimator), getattr(estimator, "n_iter_", None)
+    means = _means(estimator, x)
+    # Where the probabilities hardly vary, a small difference is a large change in the coefficients.
+    loose = float(np.clip(0.05 * means.std(axis=0).max(), *_LOOSE)) if classes else _LOOSE[1]
     ledger.fit(
         line,
         type(estimator).__name__,
         _key(estimator),
-        _means(estimator, x),
+        means,
         (matrix, response.astype(float), names),
         classes,
         family=family,
         link=link,
-        tolerance=_SOLVED_OR_PENALISED if penalty or steps is None else TOLERANCE,
+        tolerance=_SOLVED_OR_PENALISED if penalty or steps is None else float(f"{loose:.0e}"),
         penalty=penalty,
         converged=steps is None or bool(np.max(steps) < (estimator.max_iter or np.inf)),
         weighted=bool(

@@ -22,7 +22,7 @@ from pystats.parity.report import CheckReport
 
 
 def is_model(value: object) -> bool:
-    return is_fitted(value) or (not isinstance(value, pd.DataFrame) and hasattr(value, "predict"))
+    return is_fitted(value) or callable(getattr(value, "predict", None))
 
 
 def compare_models(fit: Model, other: Any, newdata: pd.DataFrame | None) -> CheckReport:
