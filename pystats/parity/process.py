@@ -40,7 +40,7 @@ def script_text(path: Path, kinds: str, most_bytes: int = _MOST_BYTES) -> str:
     except OSError as error:
         raise DataError(f"Cannot read {path}: {error.strerror}.") from None
     if "\0" in text:
-        raise DataError(f"{path} is not UTF-8 text. Name a {kinds} file saved as UTF-8.")
+        raise DataError(f"{path} is not UTF-8 text. Name one {kinds} file, saved as UTF-8.")
     return text
 
 
