@@ -129,6 +129,7 @@ MISTAKES = [
     ),
     ("arrays", "p > 0.3", "p > 0.25", "another cutoff", 8),
     ("pystats", " + income", "", "other terms", 6),
+    ("pystats", "predict(fit,", 'predict(ps.update(fit, ". ~ . - income"),', "another model", 7),
     ("arrays", "sm.add_constant(x.to_numpy(float))", "x.to_numpy(float)", "the intercept", 6),
     ("arrays", "sm.Logit", "sm.Probit", "another family or link", 6),
     ("scikit-learn", "C=np.inf", "C=np.inf, class_weight='balanced'", "other weights or another offset", 6),

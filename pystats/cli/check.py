@@ -14,7 +14,7 @@ def check(
         Path, typer.Argument(metavar="SCRIPT", help="An .R, .Rmd or .qmd file, or answers from --record.")
     ],
     port: Annotated[
-        Path | None, typer.Argument(metavar="[PORT]", help="Its port: a .py or .ipynb file.")
+        Path | None, typer.Argument(metavar="PORT", help="Its port: a .py or .ipynb file.")
     ] = None,
     record: Annotated[
         Path | None,

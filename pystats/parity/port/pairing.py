@@ -12,6 +12,7 @@ from pystats.parity.port.tables import rows_moved
 EXACT = 1e-7
 _AREA, _LOOSE_AREA = 1e-6, 1e-3
 _MOST_RANKED = 200
+_OTHER_MODEL = 100.0  # Further than any prediction from the right model.
 
 
 def is_close(a: float, b: float) -> bool:
@@ -92,13 +93,9 @@ class Pairing:
 
     def fit_of(self, steps: Sequence[Step], place: int | None) -> Fit | None:
         step = None if place is None else steps[place]
-        return (
-            self.fit_of(steps, step.fit)
-            if isinstance(step, Prediction)
-            else step
-            if isinstance(step, Fit)
-            else None
-        )
+        if isinstance(step, Prediction):
+            return self.fit_of(steps, step.fit)
+        return step if isinstance(step, Fit) else None
 
     def equal(self, place: int | None, other: int | None) -> Match | None:
         if place is None or other is None:
@@ -148,7 +145,7 @@ class Pairing:
             return Match(other, True, tolerance=source.tolerance, ties=moved)
         return None
 
-    def _follows(self, ours: int | None, theirs: int | None) -> bool:
+    def are_partners(self, ours: int | None, theirs: int | None) -> bool:
         """Whether the steps that two others were made from are partners."""
         match = None if ours is None else self.matches.get(ours)
         return (match is not None and match.partner == theirs) or self.equal(ours, theirs) is not None
@@ -158,7 +155,7 @@ class Pairing:
             None if place is None else steps[place]
             for steps, place in ((self.ours, ours), (self.theirs, theirs))
         )
-        return self._follows(
+        return self.are_partners(
             a.fit if isinstance(a, Prediction) else ours, b.fit if isinstance(b, Prediction) else theirs
         )
 
@@ -168,7 +165,9 @@ class Pairing:
         if isinstance(a, Fit) and isinstance(b, Fit):
             return _fit_distance(a, b)
         if isinstance(a, Prediction) and isinstance(b, Prediction):
-            return _ratio(a.rows, b.rows) if self._follows(a.fit, b.fit) else math.inf
+            if self.are_partners(a.fit, b.fit):
+                return _ratio(a.rows, b.rows)
+            return _OTHER_MODEL if a.rows == b.rows and a.fit in self.matches else math.inf
         if isinstance(a, Table) and isinstance(b, Table):
             far = _ratio(a.total, b.total) + rows_moved(a, b)[0] / max(a.total, 1)
             if a.source is None or b.source is None:
@@ -179,7 +178,7 @@ class Pairing:
                 return 2 + far
         else:
             return math.inf
-        if self._follows(a.source, b.source):
+        if self.are_partners(a.source, b.source):
             return far / (1 + far)
         return 1 + far / (1 + far) if self._same_model(a.source, b.source) else math.inf
 

@@ -129,6 +129,8 @@ class _Judge:
             )
             return fit_cause(a, b, ours, theirs, who)
         if isinstance(a, Prediction) and isinstance(b, Prediction):
+            if not self.pairing.are_partners(a.fit, b.fit):
+                return Cause("another model", "These come from another fit.", "Predict from the same model.")
             return prediction_cause(a, b, self.pairing.fit_of(self.ours, place), who)
         assert isinstance(a, Table | Figure) and isinstance(b, Table | Figure)
         fit = self.pairing.fit_of(self.ours, a.source)
