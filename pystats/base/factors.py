@@ -172,3 +172,9 @@ def relevel(x: Values, ref: Hashable) -> "pd.Series[Any]":
     if not first:
         raise ArgumentError(f"{ref!r} is not one of the levels {listing(known)}.{nearest(ref, known)}")
     return factor(series, levels=[*first, *(level for level in known if level not in first)])
+
+
+def first_against_rest(classes: Sequence[Any]) -> list[Any]:
+    """The two classes that a binomial model tells apart."""
+    first, *others = classes
+    return [first, others[0] if len(others) == 1 else f"not {level_label(first)}"]

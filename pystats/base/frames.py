@@ -1,7 +1,7 @@
 """Whatever the user passes as a table, as a pandas frame."""
 
 import sys
-from collections.abc import Hashable, Mapping
+from collections.abc import Hashable, Iterable, Mapping
 from typing import Any
 
 import numpy as np
@@ -117,3 +117,10 @@ def column_of(frame: pd.DataFrame, name: Hashable) -> "pd.Series[Any]":
     if isinstance(column, pd.DataFrame):
         raise DataError(f"The data has more than one column named {name!r}. Rename or drop one.")
     return column
+
+
+def columns_named(data: pd.DataFrame, names: Iterable[str]) -> pd.DataFrame:
+    """Those of the named columns that the table has, labelled by text and with no index, as R gets them."""
+    wanted = set(names)
+    chosen = data.loc[:, [str(label) in wanted for label in data.columns]]
+    return chosen.rename(columns=str).reset_index(drop=True)

@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable
 from dataclasses import dataclass, replace
 from typing import Any
 
-from pystats.base.factors import level_label
+from pystats.base.factors import first_against_rest, level_label
 from pystats.base.hints import listing, nearest
 from pystats.errors import ArgumentError, DataError, PystatsError
 from pystats.metrics.columns import Coded, label_key
@@ -117,8 +117,7 @@ def _says_nothing_of(truth: Labels, model_classes: list[Any], positive: Any) -> 
 
 
 def by_model(truth: Labels, model_classes: list[Any]) -> Matching:
-    reference, *modelled = model_classes
-    classes = [reference, modelled[0] if len(modelled) == 1 else f"not {level_label(reference)}"]
+    classes = first_against_rest(model_classes)
     places = {key: min(place, 1) for key, place in _places(model_classes).items()}
     if not _outside(truth.seen, places):
         return Matching(classes, places, _ZERO_ONE)

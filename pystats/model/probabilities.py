@@ -13,6 +13,11 @@ def by_class(probabilities: Floats) -> Floats:
     return np.stack([1 - second, second]).T
 
 
+def one_mean(means: Floats) -> Floats:
+    """Of two classes, the probability of the second. Numbers, and more classes, stay as they are."""
+    return means[:, -1] if means.ndim == 2 and means.shape[1] <= 2 else means
+
+
 def likeliest(probabilities: Floats, last_wins_tie: bool = False) -> Ints:
     """Each row's class, or -1 where it has no prediction."""
     if last_wins_tie:

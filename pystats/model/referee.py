@@ -10,6 +10,7 @@ import numpy as np
 import pandas as pd
 
 from pystats.base.arrays import Floats
+from pystats.base.frames import columns_named
 from pystats.base.positions import is_positions
 from pystats.base.r_code import run_model_code
 from pystats.errors import ArgumentError, PystatsWarning
@@ -61,7 +62,7 @@ def r_request(request: Request, design: Design) -> dict[str, Any]:
         if name in options.env
     }
 
-    sent = _columns(data, names)
+    sent = columns_named(data, names)
     response = design.terms.variables[0]
     if design.variables[0].kind == "factor" and _is_text(request, response):
         # R's glm refuses text as a response, which we take as a factor.
@@ -92,12 +93,6 @@ def _is_text(request: Request, response: Node) -> bool:
     return isinstance(value, Factor) and value.kind == "text"
 
 
-def _columns(data: pd.DataFrame, names: Iterable[str]) -> pd.DataFrame:
-    wanted = set(names)
-    chosen = data.loc[:, [str(label) in wanted for label in data.columns]]
-    return chosen.rename(columns=str).reset_index(drop=True)
-
-
 def fit_in_r(request: Request, design: Design) -> dict[str, Any]:
     """What R found: its names, rows, levels, numbers and warnings, and its model without the rows."""
     code = f"referee_fit(request, describe_{request.kind})"
@@ -110,7 +105,7 @@ def predict_in_r(stored: bytes, model: Model, newdata: pd.DataFrame, **options: 
     request, design = model.request, model.design
     variables = design.terms.variables
     offset = request.options.expression("offset", newdata.columns)
-    sent = _columns(newdata, names_in(*variables[1:], offset or NULL))
+    sent = columns_named(newdata, names_in(*variables[1:], offset or NULL))
     # R learns a basis for itself, and is told only what it would forget.
     told = {
         node: repeat.node

@@ -15,6 +15,7 @@ from pystats.formula.syntax import Call
 from pystats.formula.values import Factor
 from pystats.model.fitting import fit_request, quick_engine
 from pystats.model.model import Model
+from pystats.model.probabilities import one_mean
 from pystats.model.registry import kind_named
 from pystats.model.request import Request
 from pystats.pipelines.folds import keeps_levels
@@ -33,11 +34,6 @@ def spans_the_same(design: Design) -> bool:
         if isinstance(node, Call) and node.function in ("poly", "scale") and terms.intercept and absorbed:
             harmless.add(terms.variable_labels[place])
     return harmless.issuperset(design.learned.whole_column)
-
-
-def one_mean(means: Floats) -> Floats:
-    """Of two classes, the probability of the second."""
-    return means if means.ndim == 1 else means[:, -1]
 
 
 @dataclass(frozen=True, eq=False)

@@ -9,7 +9,7 @@ import numpy as np
 import pandas as pd
 
 from pystats.base.arrays import Floats
-from pystats.base.factors import level_label
+from pystats.base.factors import first_against_rest
 from pystats.base.hints import choice
 from pystats.base.threads import quiet_blas
 from pystats.errors import ArgumentError
@@ -71,8 +71,7 @@ class Fit(Model):
     def outcomes(self) -> list[Any] | None:
         if not self.family.is_binomial:
             return None
-        first, *others = self.classes or [0, 1]
-        return [first, others[0] if len(others) == 1 else f"not {level_label(first)}"]
+        return first_against_rest(self.classes or [0, 1])
 
     @property
     def observed(self) -> Floats:

@@ -8,6 +8,7 @@ import numpy as np
 import pandas as pd
 
 from pystats.base.arrays import Bools
+from pystats.base.frames import columns_named
 from pystats.base.hints import listing
 from pystats.errors import DataError
 from pystats.formula.design import Design, Variable
@@ -59,11 +60,6 @@ def _categorical(value: Factor, variable: Variable) -> "pd.Categorical[Any]":
     return pd.Categorical.from_codes(value.codes, levels, variable.kind == "ordered")
 
 
-def _columns_named(data: pd.DataFrame, names: list[str]) -> pd.DataFrame:
-    wanted = set(names)
-    return data.loc[:, [str(label) in wanted for label in data]].rename(columns=str).reset_index(drop=True)
-
-
 @dataclass(frozen=True, eq=False)
 class Columns:
     design: Design
@@ -83,7 +79,7 @@ class Columns:
 
     def for_training(self, data: pd.DataFrame) -> pd.DataFrame:
         """Text becomes a factor. Some packages would number it, and number new data differently."""
-        table = _columns_named(data, [*self.design.terms.names, *self.others])
+        table = columns_named(data, [*self.design.terms.names, *self.others])
         evaluator = Evaluator(data, self.env)
         for name, variable in self.factors.items():
             table[name] = _categorical(as_factor(evaluator.column(Name(name))), variable)
@@ -93,7 +89,7 @@ class Columns:
         """The table, and which of its rows are complete."""
         terms, learned = self.design.terms, self.design.learned
         evaluator, complete = Evaluator(newdata, self.env, what="new data"), np.ones(len(newdata), bool)
-        table = _columns_named(newdata, [*names_in(terms.formula.right), *self.others])
+        table = columns_named(newdata, [*names_in(terms.formula.right), *self.others])
         written = terms_of(terms.formula.text(exact=True), for_r=True).variables[1:]
         # R decides what a new or absent group means.
         for node in dict.fromkeys(part for each in written for part in _inside(each, groups=False)):

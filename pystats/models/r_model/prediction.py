@@ -9,7 +9,7 @@ import pandas as pd
 import rbridge
 from pystats.base.arguments import public
 from pystats.base.arrays import Bools, Floats, Ints
-from pystats.base.factors import level_label
+from pystats.base.factors import first_against_rest, level_label
 from pystats.base.frames import as_frame
 from pystats.base.inputs import Data
 from pystats.base.missing import floats_of
@@ -43,8 +43,7 @@ class RFit(Model):
     def outcomes(self) -> list[Any] | None:
         if not self.is_binomial:
             return self.classes
-        first, *others = self.classes or [0, 1]
-        return [first, others[0] if len(others) == 1 else f"not {level_label(first)}"]
+        return first_against_rest(self.classes or [0, 1])
 
     @property
     def votes(self) -> bool:

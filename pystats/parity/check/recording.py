@@ -1,5 +1,6 @@
 """The steps of an R script, from the records that it left."""
 
+from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
@@ -24,14 +25,14 @@ def read_record(path: Path) -> Any:
     return rbridge.run("readRDS(path)", path=str(path))
 
 
-def recording_of(run: Run) -> Recording:
+def recording_of(run: Run, read: Callable[[Path], Any] = read_record) -> Recording:
     ledger, notes = Ledger(), []
     for event in progress(run.events, "Reading R's steps", len(run.events)):
         if event.kind == "rows":
             ledger.hints[event.title] = event.detail
         elif event.record is None:
             ledger.unchecked(event.line, event.title, event.detail or PAST_THE_LIMIT)
-        elif "reason" in (record := read_record(event.record)):
+        elif "reason" in (record := read(event.record)):
             ledger.unchecked(event.line, event.title, record["reason"])
         elif record.get("is_for_picture"):
             notes.append(f"R line {event.line} predicts a large grid, as for a picture. That is not paired.")

@@ -24,10 +24,14 @@ Emit = Callable[[Place, Reproduction], None]
 
 
 def refit_report(run: Run, emit: Emit | None) -> CheckReport:
-    predictions = [
-        (event, event.record and read_record(event.record))
+    records = {
+        event.record: read_record(event.record)
         for event in run.events
-        if event.kind == "prediction"
+        if event.kind == "prediction" and event.record
+    }
+    slips = r_slips(recording_of(run, lambda path: records.get(path) or read_record(path)).steps)
+    predictions = [
+        (event, event.record and records[event.record]) for event in run.events if event.kind == "prediction"
     ]
     # Predictions of the training rows are the fitted values, which the fit's own verdict covers.
     predictions = [
@@ -47,12 +51,7 @@ def refit_report(run: Run, emit: Emit | None) -> CheckReport:
     others = dict.fromkeys(event for event in run.events if event.kind == "unchecked")
     steps += [Finding(event.line, "fit", event.title, Outcome.UNCHECKED, event.detail) for event in others]
     steps.sort(key=lambda step: int(step.line))
-    return CheckReport(
-        steps,
-        run.problems,
-        [*run.notes, *r_slips(recording_of(run).steps)],
-        _conclusion(steps, bool(run.problems)),
-    )
+    return CheckReport(steps, run.problems, run.notes + slips, _conclusion(steps, bool(run.problems)))
 
 
 def _refitted(place: Place, fits: Fits, emit: Emit | None) -> Iterator[tuple[Verdict, Reproduction | None]]:

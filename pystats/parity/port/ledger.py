@@ -11,6 +11,7 @@ import pandas as pd
 
 from pystats.base.arrays import Bools, Floats, Ints
 from pystats.base.factors import level_label
+from pystats.model.probabilities import one_mean
 from pystats.parity.port.measures import design_measures, direction, share_among, sketch
 from pystats.parity.port.steps import Figure, Fit, Prediction, Step, Table, Unchecked
 
@@ -23,15 +24,6 @@ def plain_label(value: Any) -> str:
     """One spelling for a class in both languages."""
     text = level_label(value).strip()
     return {"true": "1", "false": "0"}.get(text.lower(), text)
-
-
-def _one_mean(means: Floats) -> Floats:
-    """Of two classes, the second."""
-    return means[:, -1] if means.ndim == 2 and means.shape[1] <= 2 else means
-
-
-def _complete(means: Floats) -> Bools:
-    return np.asarray(np.isfinite(means).all(axis=tuple(range(1, means.ndim))))
 
 
 def _coded(values: Any) -> tuple[Floats, list[str]]:
@@ -56,8 +48,12 @@ class _Means:
     classes: list[str]
 
     @cached_property
+    def complete(self) -> Bools:
+        return np.asarray(np.isfinite(self.values).all(axis=tuple(range(1, self.values.ndim))))
+
+    @cached_property
     def known(self) -> Floats:
-        return self.values[_complete(self.values)]
+        return self.values[self.complete]
 
     @cached_property
     def order(self) -> Ints:
@@ -70,7 +66,7 @@ class _Means:
     def beside(self, column: Floats) -> Floats | None:
         """The column's values for the rows that have a prediction, if it is as long as they are."""
         if len(column) == len(self.values):
-            return column[_complete(self.values)]
+            return column[self.complete]
         return column if len(column) == len(self.known) else None
 
 
@@ -102,11 +98,11 @@ class Ledger:
         """`model` is any key that its predictions will also have. `design` is x, y and the columns' names."""
         if not np.isfinite(means).all():
             return self.unchecked(line, title, "Its fitted values are not finite.")
-        means = _one_mean(means)
+        means = one_mean(means)
         if facts["family"] == "multinomial" and means.ndim == 1:
             facts["family"] = "binomial"
         if design is not None:
-            facts |= design_measures(design[0], _one_mean(design[1]), design[2])
+            facts |= design_measures(design[0], one_mean(design[1]), design[2])
         self._fits[model] = _Means(len(self.steps), model, means, "", list(map(plain_label, classes)))
         self._means.append(self._fits[model])
         values, hints = sketch(means), dict(self.hints)
@@ -117,7 +113,7 @@ class Ledger:
     def prediction(self, line: str, title: str, model: Hashable, means: Floats, scale: str) -> None:
         """`means` is on the scale of the response, whatever `scale` the script asked for."""
         fit = self._fits.get(model)
-        found = _Means(len(self.steps), model, _one_mean(means), scale, fit.classes if fit else [])
+        found = _Means(len(self.steps), model, one_mean(means), scale, fit.classes if fit else [])
         step = Prediction(
             line=line,
             title=title,
