@@ -16,6 +16,7 @@ suppressMessages(library(rsample))
 fit <- glm(y ~ x0 + x1 + x2 + x3 + x4 + f0, binomial, d)
 p <- fitted(fit)
 scored <- data.frame(y = factor(d$y), guess = factor(as.integer(p > 0.5), 0:1), p = p)
+curves <- list(pROC::roc(d$y, p, direction = "<", quiet = TRUE), pROC::roc(d$y, d$x0, direction = "<", quiet = TRUE))
 prepared <<- as.list(environment())
 NULL
 """
@@ -90,6 +91,7 @@ def cases(d, formula, folder):
             lambda: ps.roc_auc(scored, "y", "p", event_level="second"),
             "yardstick::roc_auc(scored, y, p, event_level = 'second')",
         ),
+        *coursework(d, fit, p),
         ("`read_csv`", lambda: ps.read_csv(csv), "read.csv(csv)"),
         (
             "`write_rds`, a frame",
@@ -97,6 +99,54 @@ def cases(d, formula, folder):
             "saveRDS(d, paste0(csv, '.rds'))",
         ),
         ("`read_rds`, a frame", lambda: ps.read_rds(folder / "d.rds"), "readRDS(paste0(csv, '.rds'))"),
+    ]
+
+
+def coursework(d, fit, p):
+    """The functions before and after the fit."""
+    x, y, group, numbers = d["x0"], d["y"], d["f0"], d.iloc[:, :5]
+    curves, tenth = (ps.roc(y, p), ps.roc(y, x, positive=1)), d[: max(len(d) // 10, 500)]
+    some = "d[seq_len(max(nrow(d) %/% 10, 500)), ]"
+    return [
+        ("`summary`, a frame", lambda: str(ps.summary(d)), "summary(d)"),
+        ("`cor`", lambda: ps.cor(numbers), "cor(d[1:5])"),
+        ("`cut`", lambda: ps.cut(x, 10), "cut(d$x0, 10)"),
+        ("`lowess`", lambda: ps.lowess(x, d["x1"]), "lowess(d$x0, d$x1)"),
+        ("`xtabs`", lambda: ps.xtabs("~ y + f0", d), "xtabs(~ y + f0, d)"),
+        ("`pnorm`", lambda: ps.pnorm(x), "pnorm(d$x0)"),
+        ("`pchisq`", lambda: ps.pchisq(p, 3), "pchisq(p, 3)"),
+        ("`qbinom`", lambda: ps.qbinom(p, 20, 0.3), "qbinom(p, 20, 0.3)"),
+        (
+            "`mvrnorm`",
+            lambda: ps.mvrnorm(len(d), [0, 0], [[2, 1], [1, 2]]),
+            "MASS::mvrnorm(nrow(d), 0:1, 1 + diag(2))",
+        ),
+        ("`chisq_test`", lambda: ps.chisq_test(y, group), "chisq.test(d$y, d$f0)"),
+        ("`fisher_test`", lambda: ps.fisher_test(y, x > 0), "fisher.test(d$y, d$x0 > 0)"),
+        ("`t_test`", lambda: ps.t_test("x0 ~ y", d), "t.test(x0 ~ y, d)"),
+        ("`wilcox_test`", lambda: ps.wilcox_test("x0 ~ y", d), "wilcox.test(x0 ~ y, d)"),
+        ("`slice_sample`", lambda: ps.slice_sample(d, prop=0.7), "dplyr::slice_sample(d, prop = 0.7)"),
+        (
+            "`boot`, 200 means of a tenth",
+            lambda: ps.boot(tenth["x0"].to_numpy(), lambda v, i: v[i].mean(), 200),
+            f"boot::boot({some}$x0, function(v, i) mean(v[i]), 200)",
+        ),
+        (
+            "`prediction`, `performance`",
+            lambda: ps.performance(ps.prediction(p, y), "tpr", "fpr"),
+            "ROCR::performance(ROCR::prediction(p, d$y), 'tpr', 'fpr')",
+        ),
+        ("`roc_test`", lambda: ps.roc_test(*curves), "pROC::roc.test(curves[[1]], curves[[2]])"),
+        ("`Anova`", lambda: ps.Anova(fit), "car::Anova(fit)"),
+        ("`vcov_hc`", lambda: ps.vcov_hc(fit), "sandwich::vcovHC(fit)"),
+        ("`vcov_cl`", lambda: ps.vcov_cl(fit, group), "sandwich::vcovCL(fit, d$f0)"),
+        ("`avg_slopes`", lambda: ps.avg_slopes(fit), "marginaleffects::avg_slopes(fit)"),
+        ("`dfbetas`", lambda: ps.dfbetas(fit), "dfbetas(fit)"),
+        (
+            "`logistf`, `summary`, a tenth",
+            lambda: str(ps.summary(ps.logistf(fit.formula, tenth))),
+            f"logistf::logistf({fit.formula}, {some})",
+        ),
     ]
 
 

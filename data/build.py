@@ -15,6 +15,13 @@ FROM_R = {
     "Boston": ("MASS", "Housing in 506 Boston tracts, 1970"),
     "Default": ("ISLR", "Simulated credit card defaults"),
     "Smarket": ("ISLR", "Daily S&P 500 returns, 2001 to 2005"),
+    "Weekly": ("ISLR", "Weekly S&P 500 returns, 1990 to 2010"),
+    "Caravan": ("ISLR", "Who buys caravan insurance"),
+    "Auto": ("ISLR", "Fuel use of 392 cars, 1970 to 1982"),
+    "Carseats": ("ISLR", "Simulated sales of child car seats"),
+    "Wage": ("ISLR", "Wages of 3,000 men in the Mid-Atlantic states"),
+    "Hitters": ("ISLR", "Baseball players and their salaries, 1986 and 1987"),
+    "birthwt": ("MASS", "Low birth weight and its risk factors, 1986"),
     "mtcars": ("datasets", "Motor Trend road tests, 1974"),
     "iris": ("datasets", "Anderson's iris flowers"),
 }
@@ -23,7 +30,7 @@ FROM_R = {
 def from_r(package: str, name: str) -> pd.DataFrame:
     """An R package's table. Row names stay only where they are more than row numbers."""
     frame: pd.DataFrame = rbridge.run(f"{package}::{name}")
-    return frame if name == "mtcars" else frame.reset_index(drop=True)
+    return frame if name in ("mtcars", "Hitters") else frame.reset_index(drop=True)
 
 
 def email() -> pd.DataFrame:

@@ -14,6 +14,7 @@ OUTSIDE = {"README.md": "index.md", "CHANGELOG.md": "changelog.md", "data/README
 # The reference groups the functions by the folder that they come from.
 TOPICS = {
     "Tables and files": ("pystats.io", "pystats.base"),
+    "Summaries, distributions and tests": ("pystats.stats",),
     "Random numbers and splits": ("pystats.rng", "pystats.resample"),
     "Fitting, and tests of linear models": ("pystats.models.",),
     "Verbs for every model": ("pystats.model.", "pystats.parity"),

@@ -10,6 +10,7 @@ import zipfile
 from pathlib import Path
 
 import pytest
+from pystats_data.build import FROM_R
 
 import pystats as ps
 import rbridge
@@ -54,7 +55,7 @@ def test_each_tables_licence_is_stated_as_its_package_states_it():
     page = (ROOT / "data" / "README.md").read_text(encoding="utf-8")
     stated = dict(re.findall(r"^\| `(\w+)` .*\| (GPL.*) \|$", page, re.MULTILINE))
     assert stated.keys() == set(ps.data().index)
-    for table, package in {"Boston": "MASS", "Default": "ISLR", "Smarket": "ISLR"}.items():
+    for table, package in ((name, package) for name, (package, _) in FROM_R.items() if package != "datasets"):
         licence = rbridge.call("packageDescription", package, fields="License")
         assert stated[table] == licence.replace("|", "or")
 

@@ -31,13 +31,14 @@ def run(script, folder, *arguments):
             ["lm-diagnostics", "spam-curve", "spam-cutoffs", "spam-roc"],
         ),
         ("lesson3_suv.py", ["2.2453629", "33 of 42"], ["decision-regions", "decision-regions-test"]),
+        ("lesson4_birthwt.py", ["curve: 0.734", "p-value = 0.03958"], ["birthwt-calibration", "birthwt-roc"]),
     ],
 )
 def test_lesson(script, figures, pictures, tmp_path):
     done = run(script, tmp_path, "--out", "new/folder")
     assert (done.returncode, done.stderr) == (0, "")
     assert [text for text in [*figures, "pystats install-r"] if text not in done.stdout] == []
-    saved = list((tmp_path / "new/folder").iterdir())
+    saved = list((tmp_path / "new/folder").glob("*.png"))
     assert sorted(path.stem for path in saved) == pictures
     assert all(imread(path)[..., :3].std() > 0.05 for path in saved)
 

@@ -22,6 +22,7 @@ EXAMPLES = {
     "glm": lambda data, **more: ps.glm("drive ~ mpg + qsec", data, "binomial", **more),
     "lm": lambda data, **more: ps.lm("hp ~ mpg + qsec", data, **more),
     "multinom": lambda data, **more: ps.multinom("group ~ mpg + qsec", data, **more),
+    "logistf": lambda data, **more: ps.logistf("drive ~ mpg + qsec", data, **more),
     "r_model": lambda data, **more: ps.r_model("MASS::lda", "group ~ mpg + qsec", data, **more),
 }
 

@@ -67,11 +67,13 @@ def run_emitted(tmp_path, monkeypatch):
 
 
 @pytest.mark.filterwarnings("ignore::pystats.errors.PystatsWarning")
-@pytest.mark.parametrize("name", ["spellings.R", "homework.Rmd", "homework.qmd", "knitted.Rmd"])
+@pytest.mark.parametrize("name", ["spellings.R", "codings.R", "homework.Rmd", "homework.qmd", "knitted.Rmd"])
 def test_every_model_agrees_and_its_emitted_script_runs(name, check, tmp_path, monkeypatch):
     report = check(SCRIPTS / name)
     assert_marked_fits_agree(report, SCRIPTS / name)
-    assert run_emitted(tmp_path, monkeypatch) == report.tally.total()
+    assert run_emitted(tmp_path, monkeypatch) == sum(
+        step.count for step in report.steps if step.kind == "fit"
+    )
 
 
 def test_fits_inside_packages_are_summarised_and_named(check):

@@ -8,7 +8,7 @@ import pytest
 
 import pystats as ps
 import rbridge
-from pystats.plots.lowess import lowess
+from pystats.stats.lowess import smooth_line
 
 RECORD = """
 drawn <- function(fit, which) {
@@ -121,7 +121,7 @@ def test_lowess(rows, ties, tolerance, iterations):
     x = random.poisson(0.35, rows).astype(float) if ties else random.lognormal(size=rows)
     y = np.sin(x) + random.standard_t(3, rows)
     theirs = rbridge.run("as.data.frame(lowess(x, y, iter = k))", x=x, y=y, k=iterations)
-    assert_same_line(lowess(x, y, iterations), theirs["x"], theirs["y"], tolerance)
+    assert_same_line(smooth_line(x, y, iterations), theirs["x"], theirs["y"], tolerance)
 
 
 def test_the_band_is_rs_on_the_link_scale():

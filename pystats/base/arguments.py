@@ -50,7 +50,7 @@ def public(function: Callable[_Arguments, _Result]) -> Callable[_Arguments, _Res
 
 def refuse_wrong_call(function: Any, args: tuple[Any, ...], kwargs: dict[str, Any]) -> None:
     name = getattr(args[0], "__name__", "it") if function.__name__ == "__call__" else function.__name__
-    name = name.removesuffix("_settings")
+    name = "summary" if name == "describe" else name.removesuffix("_settings")
     signature = inspect.signature(function)
     try:
         signature.bind(*args, **kwargs)

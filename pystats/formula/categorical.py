@@ -137,7 +137,7 @@ def cut(
     if isinstance(labels, Numeric) and labels.kind == "logical" and labels.values.tolist() == [0]:
         return Numeric(np.where(codes < 0, np.nan, codes + 1), "integer")
     if labels is None:
-        names = _interval_names(edges, int(scalar(dig_lab, "dig.lab")), closed_right, closed_ends)
+        names = interval_names(edges, int(scalar(dig_lab, "dig.lab")), closed_right, closed_ends)
     elif len(names := _present(labels)) != intervals:
         raise ValueProblem(f"it has {len(names)} labels for {intervals} intervals")
     return _relabel(
@@ -166,7 +166,7 @@ def _even_edges(values: Floats, intervals: float) -> Floats:
     return edges
 
 
-def _interval_names(edges: Floats, digits: int, closed_right: bool, closed_ends: bool) -> list[str]:
+def interval_names(edges: Floats, digits: int, closed_right: bool, closed_ends: bool) -> list[str]:
     for tried in range(max(digits, 1), max(_MOST_LABEL_DIGITS, digits) + 1):
         ends = [f"{edge + 0.0:.{min(tried, 22)}g}".replace("inf", "Inf") for edge in edges]
         if all(low != high for low, high in pairwise(ends)):
@@ -174,7 +174,8 @@ def _interval_names(edges: Floats, digits: int, closed_right: bool, closed_ends:
     else:
         return [f"Range_{place}" for place in range(1, len(edges))]
     # R pads a positive infinity to the width of a negative one.
-    ends = [" Inf" if end == "Inf" else end for end in ends]
+    if ends[0] == "-Inf" and ends[-1] == "Inf":
+        ends[-1] = " Inf"
     names = [f"({low},{high}]" if closed_right else f"[{low},{high})" for low, high in pairwise(ends)]
     if closed_ends:
         end = 0 if closed_right else -1

@@ -11,13 +11,12 @@ import numpy as np
 
 from pystats.base.arrays import Floats, Ints
 from pystats.errors import DataError
-from pystats.formula.bases import orthogonal_polynomials, orthogonal_recurrence
+from pystats.formula.contrasts import POLYNOMIAL, TREATMENT, Contrast, Contrasts, key_of
 from pystats.formula.matrix import Indicators, ModelMatrix, Product
 from pystats.formula.repeats import Learned
 from pystats.formula.terms import MAX_COLUMNS, Terms
 from pystats.formula.values import Matrix, Value, level_codes, numbers
 
-_MOST_ORDERED_LEVELS = 95
 # Dummies are held as codes from this many columns and cells on; below it, writing them out is quicker.
 _SPARSE_COLUMNS, _SPARSE_CELLS = 6, 40_000
 
@@ -30,23 +29,21 @@ class Variable:
     levels: Sequence[str] = ()
     headings: Sequence[str] = ("",)
     """What each of a numeric variable's columns adds to its name."""
+    chosen: Contrast | None = None
+    """A factor's contrasts, where they are not R's default."""
+
+    @property
+    def contrast(self) -> Contrast:
+        return self.chosen or (POLYNOMIAL if self.kind == "ordered" else TREATMENT)
 
     def suffixes(self, contrasts: bool) -> Sequence[str]:
         if self.kind == "numeric":
             return self.headings if len(self.headings) > 1 else ("",)
-        if contrasts and self.kind == "ordered":
-            return [".L", ".Q", ".C", *(f"^{order}" for order in range(4, len(self.levels)))][
-                : len(self.levels) - 1
-            ]
-        return self.levels[contrasts:]
+        return self.contrast.suffixes(self.levels) if contrasts else self.levels
 
     def coding(self, contrasts: bool) -> Floats:
         """A row for each of the variable's columns, holding its value at each level."""
-        count = len(self.levels)
-        if not (contrasts and self.kind == "ordered"):
-            return np.eye(count)[contrasts:]
-        scores = np.linspace(-(count - 1) / 2, (count - 1) / 2, count, dtype=np.float64)
-        return orthogonal_polynomials(scores, *orthogonal_recurrence(scores, count - 1))
+        return self.contrast.coding(len(self.levels)) if contrasts else np.eye(len(self.levels))
 
 
 @dataclass(frozen=True, eq=False)
@@ -105,6 +102,11 @@ class Design:
             names += [":".join(mix) for mix in _first_fastest(parts)]
         return names
 
+    @property
+    def chosen_contrasts(self) -> Contrasts:
+        chosen = enumerate(variable.chosen for variable in self.variables)
+        return Contrasts({key_of(self.terms, place): contrast for place, contrast in chosen if contrast})
+
     def check_size(self) -> None:
         if (width := sum(self.widths) + self.terms.intercept) > MAX_COLUMNS:
             columns, label = max(zip(self.widths, self.terms.labels, strict=True))
@@ -113,12 +115,9 @@ class Design:
                 f"The term {label} alone makes {columns:,}. If it is an ID, leave it out."
             )
         for place in self.terms.used:
-            variable = self.variables[place]
-            if variable.kind == "ordered" and len(variable.levels) > _MOST_ORDERED_LEVELS:
-                raise DataError(
-                    f"{self.terms.variable_labels[place]} is ordered and has {len(variable.levels)} levels; "
-                    f"polynomial contrasts allow {_MOST_ORDERED_LEVELS}. Make it numeric or unordered."
-                )
+            self.variables[place].contrast.check(
+                self.terms.variable_labels[place], self.variables[place].levels
+            )
 
     def matrix(self, values: Mapping[int, Value] | Sequence[Value], rows: int) -> ModelMatrix:
         """The model matrix of complete rows whose factors already have this design's levels."""
@@ -131,8 +130,8 @@ class Design:
                 for member, flag in zip(term, flags, strict=True)
             ]
             dummies = math.prod(len(v.levels) - flag for v, _, flag in members if v.kind != "numeric")
-            polynomial = any(v.kind == "ordered" and flag for v, _, flag in members)
-            if dummies >= _SPARSE_COLUMNS and rows * dummies >= _SPARSE_CELLS and not polynomial:
+            are_dummies = all(v.contrast == TREATMENT for v, _, flag in members if flag)
+            if dummies >= _SPARSE_COLUMNS and rows * dummies >= _SPARSE_CELLS and are_dummies:
                 groups += _indicators(members, start, width)
             else:
                 products += _products(members)

@@ -15,6 +15,7 @@ from pystats.base.missing import keeping_missing
 from pystats.base.positions import is_positions, mask_of
 from pystats.errors import ArgumentError, DataError
 from pystats.formula.columns import value_of
+from pystats.formula.contrasts import Contrasts
 from pystats.formula.design import Design
 from pystats.formula.evaluate import Evaluator, aligned
 from pystats.formula.learn import learn_design
@@ -28,13 +29,14 @@ from pystats.formula.values import Factor, Matrix, Numeric, Value, ValueProblem,
 
 @dataclass(frozen=True, eq=False)
 class RowOptions:
-    """The arguments that choose and weigh rows. Each of the first three is an array, R text or None."""
+    """The arguments that choose, weigh and encode rows. Each of the first three is an array, R text or None."""
 
     weights: Any = None
     subset: Any = None
     offset: Any = None
     na_action: str = "omit"
     env: Mapping[str, Any] = field(default_factory=dict)
+    contrasts: Contrasts = field(default_factory=Contrasts)
 
     def expression(self, argument: str, columns: Any) -> Node | None:
         """The argument's tree, where it was given as text. A column's name needs no backticks."""
@@ -117,7 +119,7 @@ def model_frame(
     if not len(data.index):
         raise DataError("The data has no rows.")
     rows = complete_rows(terms, data, options)
-    design, values = learn_design(terms, rows.values, rows.learned, makes_matrix=makes_matrix)
+    design, values = learn_design(terms, rows.values, rows.learned, None, makes_matrix, options.contrasts)
     return ModelFrame(design, replace(rows, values=values), data.index)
 
 

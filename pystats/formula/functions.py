@@ -70,7 +70,7 @@ SMOOTHS = ("s", "te", "ti", "t2", "lo")
 """Terms that we cannot compute, and only pass on to a model in R."""
 _PACKAGES = {"ns": "splines", "bs": "splines", "poly": "stats"}
 _CURES = {
-    "C": " Write factor(x). pystats has only R's default contrasts, so no other can be chosen.",
+    "C": ' Write factor(x). For other contrasts than the default, pass contrasts={"x": "contr.sum"}.',
     "Q": " Put the name in backticks.",
     "center": " Write scale(x, scale = FALSE).",
     **dict.fromkeys(

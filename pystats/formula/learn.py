@@ -1,10 +1,12 @@
 """Learning a design from the training rows: levels, their order, and the checks on them."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 
 from pystats.base.collation import sort_text
 from pystats.base.hints import listing
 from pystats.errors import DataError, warn
+from pystats.formula.contrasts import Contrasts
 from pystats.formula.design import Design, Variable
 from pystats.formula.doubtful_text import refuse_doubtful_text
 from pystats.formula.repeats import Learned
@@ -24,6 +26,7 @@ def learn_design(
     learned: Learned,
     rows: int | None = None,
     makes_matrix: bool = True,
+    contrasts: Contrasts | None = None,
 ) -> tuple[Design, tuple[Value, ...]]:
     """The design, and the values with its levels. `rows` counts the table where the values only sample it."""
     if terms.response_on_right:
@@ -39,6 +42,13 @@ def learn_design(
             variables.append(Variable("numeric", (), value.names))
         else:
             variables.append(_LOGICAL if value.kind == "logical" else _NUMERIC)
+        if contrasts and place and (chosen := contrasts.of(terms, place)):
+            if not variables[-1].levels:
+                label = terms.variable_labels[place]
+                raise DataError(
+                    f"Contrasts are for factors, and {label} holds numbers. Write factor({label}) in both places."
+                )
+            variables[-1] = replace(variables[-1], chosen=chosen)
         encoded.append(value)
     design = Design(terms, tuple(variables), learned)
     if makes_matrix:

@@ -1,7 +1,7 @@
 """New rows, encoded as the training rows were."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any
 
 import numpy as np
@@ -24,6 +24,8 @@ class NewRows:
     """A missing number is NaN in it; a row with a missing level has the first level, and is flagged below."""
     offset: Floats | None
     lacks_level: Bools | None
+    gaps: Mapping[int, Bools] = field(default_factory=dict)
+    """The same rows, by variable."""
 
 
 def encode_new(design: Design, data: pd.DataFrame, options: RowOptions, partial: bool = False) -> NewRows:
@@ -35,13 +37,13 @@ def encode_new(design: Design, data: pd.DataFrame, options: RowOptions, partial:
     terms = design.terms
     evaluator = Evaluator(data, options.env, what="new data", partial=partial)
     values: dict[int, Value] = {}
-    gaps = []
+    gaps = {}
     for place in range(1, len(terms.variables)):
         variable = design.variables[place]
         given = _repeated(design, place, evaluator)
         value = conform(given, variable, terms.variable_labels[place], place in terms.used)
         if variable.kind != "numeric" and place in terms.used and (gap := is_missing(value)).any():
-            gaps.append(gap)
+            gaps[place] = gap
             value = Factor(np.where(gap, 0, _level_numbers(value)).astype(np.intp), variable.levels)
         values[place] = value
     offset = total_offset(
@@ -63,7 +65,12 @@ def encode_new(design: Design, data: pd.DataFrame, options: RowOptions, partial:
             f"These predictions keep what {', '.join(forgotten)} was in training. "
             "R computes it afresh on the new data, so R's predictions differ."
         )
-    return NewRows(design.matrix(values, len(data)), offset, np.logical_or.reduce(gaps) if gaps else None)
+    return NewRows(
+        design.matrix(values, len(data)),
+        offset,
+        np.logical_or.reduce(list(gaps.values())) if gaps else None,
+        gaps,
+    )
 
 
 def _repeated(design: Design, place: int, evaluator: Evaluator) -> Value:

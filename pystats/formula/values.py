@@ -216,3 +216,8 @@ def same_values(ours: Value, theirs: Value) -> bool:
             and np.array_equal(ours.with_levels(theirs.levels).codes, theirs.codes)
         )
     return agree(np.atleast_2d(ours.values), np.atleast_2d(theirs.values))
+
+
+def keeps_levels(factors: list[Factor], rows: Ints) -> bool:
+    """Whether the rows hold every level of every factor."""
+    return all(len(factor.take(rows).seen()) == len(factor.levels) for factor in factors)

@@ -5,9 +5,9 @@ import pandas as pd
 
 from pystats.base.arrays import Ints
 from pystats.errors import ArgumentError
-from pystats.metrics.columns import Coded, cross_count, label_key
 from pystats.metrics.matching import mismatch
-from pystats.metrics.table import Table
+from pystats.stats.columns import Coded, cross_count, label_key
+from pystats.stats.counts import Table
 
 
 def on_common_levels(truth: Coded, estimate: Coded, names: tuple[str, str]) -> tuple[Coded, Coded]:

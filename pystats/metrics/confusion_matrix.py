@@ -20,11 +20,11 @@ from pystats.base.printout import Printout
 from pystats.base.provenance import memory_of
 from pystats.errors import ArgumentError, DataError, warn
 from pystats.metrics.class_pair import declared_differently, on_common_levels, prediction_table
-from pystats.metrics.columns import encode, label_key, paired
 from pystats.metrics.matching import as_model_classes, position_of
 from pystats.metrics.rates import OneAgainstRest, f_measure, kappa, ratio
-from pystats.metrics.table import Table
 from pystats.printing.grids import matrix_lines, pad, printable
+from pystats.stats.columns import encode, label_key, paired
+from pystats.stats.counts import Table
 
 _HIDDEN_IN_MODE = {
     "sens_spec": ["Precision", "Recall", "F1"],

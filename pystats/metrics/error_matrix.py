@@ -14,12 +14,12 @@ from pystats.base.hints import listing
 from pystats.base.inputs import Values
 from pystats.base.printout import Printout
 from pystats.errors import ArgumentError, DataError
-from pystats.metrics.columns import label_key
 from pystats.metrics.layout import Report, left_out, percent
 from pystats.metrics.matching import NAME_THE_CLASSES, match, position_of, positions
 from pystats.metrics.ranking import Ranking
 from pystats.metrics.rates import OneAgainstRest, ratio
 from pystats.metrics.tally import tally
+from pystats.stats.columns import label_key
 
 
 @dataclass(frozen=True, eq=False, repr=False)

@@ -7,8 +7,8 @@ from typing import Any
 from pystats.base.factors import first_against_rest, level_label
 from pystats.base.hints import listing, nearest
 from pystats.errors import ArgumentError, DataError, PystatsError
-from pystats.metrics.columns import Coded, label_key
 from pystats.metrics.tally import Labels
+from pystats.stats.columns import Coded, label_key
 
 Places = dict[str, int]
 

@@ -22,9 +22,9 @@ from pystats.base.inputs import Data
 from pystats.errors import ArgumentError, DataError
 from pystats.metrics.class_pair import declared_differently, on_common_levels
 from pystats.metrics.class_scores import Setting, f_meas
-from pystats.metrics.columns import Coded, Column, cross_count, encode, numbers_in
 from pystats.metrics.ranking import Ranking
 from pystats.metrics.threshold import refuse_log_odds
+from pystats.stats.columns import Coded, Column, cross_count, encode, numbers_in
 
 Score = tuple[str, float]
 _EVENTS = ("first", "second")

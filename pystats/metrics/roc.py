@@ -18,12 +18,12 @@ from pystats.base.numbers import format_number
 from pystats.base.printout import Printout
 from pystats.base.provenance import memory_of
 from pystats.errors import ArgumentError, DataError
-from pystats.metrics.columns import cross_count, encode, label_key, numbers_in, paired
 from pystats.metrics.layout import Report, left_out, percent
 from pystats.metrics.matching import by_model, position_of, positions, settled, two_classes, usable_classes
 from pystats.metrics.ranking import Ranking
 from pystats.metrics.roc_plot import draw_roc
 from pystats.metrics.tally import Labels
+from pystats.stats.columns import cross_count, encode, label_key, numbers_in, paired
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
@@ -40,6 +40,8 @@ class Roc(Printout):
     n_missing: int
     _ranking: Ranking = field(repr=False)
     _on_probabilities: bool
+    _rows: tuple[Any, Floats] = field(repr=False)
+    """For `roc_test`: 1 for each case, 0 for each control and -1 for the rest; and the scores as given."""
     direction: str = "<"
     """pROC's sign: "<" where the controls have the lower scores, and ">" where the cases do."""
 
@@ -226,9 +228,17 @@ def roc(
     ends = np.sort(ranking.scores[[0, -1]] * (1 if direction == "<" else -1))
     on_probabilities = ends[0] >= 0 and ends[1] <= 1 and not memory.is_link
     n_missing = len(scores) - len(cases) - len(controls)
-    positive = matching.classes[place]
+    positive, rows = matching.classes[place], (np.where(complete, is_case, np.int8(-1)), scores.copy())
     return Roc(
-        ranking.auc, positive, len(cases), len(controls), n_missing, ranking, on_probabilities, direction
+        ranking.auc,
+        positive,
+        len(cases),
+        len(controls),
+        n_missing,
+        ranking,
+        on_probabilities,
+        rows,
+        direction,
     )
 
 

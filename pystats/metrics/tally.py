@@ -12,7 +12,7 @@ from pystats.base.hints import listing
 from pystats.base.levels import common_levels
 from pystats.base.provenance import memory_of
 from pystats.errors import ArgumentError, DataError
-from pystats.metrics.columns import Coded, cross_count, encode, paired
+from pystats.stats.columns import Coded, cross_count, encode, paired
 
 
 @dataclass(frozen=True)

@@ -14,7 +14,7 @@ from pystats.base.hints import listing
 from pystats.base.inputs import Values
 from pystats.base.provenance import Memory, memory_of, remember
 from pystats.errors import ArgumentError, DataError
-from pystats.metrics.columns import Column, as_column, derived, label_key, numbers_in
+from pystats.stats.columns import Column, as_column, derived, label_key, numbers_in
 
 _CURE = 'Get probabilities with predict(..., type="response"), or convert log-odds with plogis().'
 

@@ -22,7 +22,7 @@ from pystats.metrics.metric import (
     setting_for,
 )
 from pystats.metrics.metric_help import documented
-from pystats.metrics.table import Table
+from pystats.stats.counts import Table
 
 accuracy = documented(
     ClassMetric("accuracy", "maximize", class_scores.accuracy, ("multiclass",)),

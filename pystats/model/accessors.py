@@ -1,6 +1,7 @@
 """R's functions that read a figure off a model."""
 
-from typing import Protocol, TypeVar, cast, overload
+from collections.abc import Mapping
+from typing import Any, Protocol, TypeVar, cast, overload
 
 import pandas as pd
 
@@ -8,6 +9,7 @@ from pystats.base.arguments import public
 from pystats.base.frames import as_frame
 from pystats.base.inputs import Data
 from pystats.errors import ArgumentError
+from pystats.formula.contrasts import checked_contrasts
 from pystats.formula.frame import RowOptions, model_frame
 from pystats.formula.parser import parse_formula
 from pystats.formula.syntax import quote_name
@@ -334,7 +336,9 @@ def BIC(fit: Fitted, *others: Fitted) -> float | pd.DataFrame:
 
 
 @public
-def model_matrix(fit: Fitted | str, data: Data | None = None) -> pd.DataFrame:
+def model_matrix(
+    fit: Fitted | str, data: Data | None = None, contrasts_arg: Mapping[str, Any] | None = None
+) -> pd.DataFrame:
     """The columns of numbers that a formula makes of a table.
 
     Parameters
@@ -343,6 +347,8 @@ def model_matrix(fit: Fitted | str, data: Data | None = None) -> pd.DataFrame:
         A fitted model, or a formula.
     data
         The table, if `fit` is a formula.
+    contrasts_arg
+        With a formula, how its factors are coded, as for `contrasts` in `glm`.
 
     Returns
     -------
@@ -369,8 +375,9 @@ def model_matrix(fit: Fitted | str, data: Data | None = None) -> pd.DataFrame:
         if formula.response is None:  # A model frame always has a response; a constant one stands in.
             text = f"{quote_name(' response')} {formula.text(exact=True)}"
             table = table.assign(**{" response": 0.0})
-        frame = model_frame(terms_of(text, table.columns), table, RowOptions())
-    elif data is not None:
+        terms = terms_of(text, table.columns)
+        frame = model_frame(terms, table, RowOptions(contrasts=checked_contrasts(contrasts_arg or {}, terms)))
+    elif data is not None or contrasts_arg is not None:
         raise ArgumentError("model_matrix takes a fit alone, or a formula with data.")
     else:
         model = as_model(fit)

@@ -1,8 +1,6 @@
 """Checks on the arguments that every fitting function takes."""
 
-import sys
 from collections.abc import Mapping
-from types import FrameType
 from typing import Any
 
 import numpy as np
@@ -32,18 +30,6 @@ def training_data(data: Any) -> Any:
     if isinstance(data, Printout | str) or callable(data):
         raise ArgumentError(DATA_SECOND)
     return snapshot(as_frame(data))
-
-
-def name_of(data: object) -> str:
-    """What the caller calls their table, for the `Call:` line of a printout."""
-    frame: FrameType | None = sys._getframe(1)
-    while frame is not None and frame.f_globals.get("__name__", "").startswith("pystats."):
-        frame = frame.f_back
-    scopes = [] if frame is None else [frame.f_locals, frame.f_globals]
-    named = (
-        name for scope in scopes for name, value in list(scope.items()) if value is data and name[0] != "_"
-    )
-    return next(named, "data")
 
 
 def _own_copy(values: Any) -> Any:

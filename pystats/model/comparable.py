@@ -51,3 +51,8 @@ def _same_response(model: Model, other: Floats) -> bool:
     return len(set(pairs[0])) == len(set(pairs[1])) == pairs.shape[1] <= len(model.outcomes) or np.allclose(
         1 - ours, other
     )
+
+
+def numbered_formulas(models: Sequence[Model]) -> str:
+    width = len(str(len(models)))
+    return "".join(f"Model {place:{width}}: {model.formula_lines}\n" for place, model in enumerate(models, 1))

@@ -1,13 +1,18 @@
 """The one way to fit. A user's call, a refit and a fold all come through here."""
 
 from collections.abc import Mapping
+from dataclasses import replace
 from typing import Any
 
 from pystats.base.frames import is_dask
 from pystats.base.hints import choice
+from pystats.base.naming import name_of
+from pystats.base.positions import Positions
 from pystats.errors import ArgumentError, FitError
+from pystats.formula.contrasts import Contrasts, checked_contrasts
 from pystats.formula.frame import ModelFrame
-from pystats.model.arguments import name_of, row_options, training_data
+from pystats.formula.terms import terms_of, update_formula
+from pystats.model.arguments import row_options, training_data
 from pystats.model.kind import FromR
 from pystats.model.model import Model
 from pystats.model.referee import fit_in_r
@@ -26,16 +31,20 @@ def request_for(
     offset: Any = None,
     na_action: str = "omit",
     env: Mapping[str, Any] | None = None,
+    contrasts: Any = None,
     engine: str = "auto",
     **own: Any,
 ) -> Request:
     """The user's arguments, checked, and safe from later changes."""
-    declared = kind_named(kind)
+    declared, table = kind_named(kind), training_data(data)
+    options = row_options(weights, subset, offset, na_action, env)
+    if contrasts is not None and not isinstance(contrasts, Contrasts):
+        contrasts = checked_contrasts(contrasts, terms_of(formula, table.columns))
     return Request(
         kind,
         formula,
-        training_data(data),
-        row_options(weights, subset, offset, na_action, env),
+        table,
+        replace(options, contrasts=contrasts) if contrasts else options,
         declared.settings(**own),
         choice("engine", engine, declared.engines),
         name_of(data),
@@ -72,3 +81,17 @@ def fit_with_referee(request: Request, frame: ModelFrame, found: FromR | None = 
 def quick_engine(request: Request) -> str:
     """The engine for many refits."""
     return "fast" if "fast" in kind_named(request.kind).engines else request.engine
+
+
+def refit_on_same_rows(model: Model, change: str) -> Model:
+    """A smaller model, which must not gain the rows that only a dropped variable had lost."""
+    request, kept = model.request, model.frame.rows.kept
+    smaller = replace(
+        request,
+        formula=update_formula(model.design.terms.formula, change),
+        data=model.data,
+        options=request.options if kept is None else replace(request.options, subset=kept.view(Positions)),
+        settings=request.settings.for_other_terms(),
+        engine=quick_engine(request),
+    )
+    return fit_request(smaller, quiet=True)

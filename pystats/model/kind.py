@@ -27,6 +27,13 @@ class Referee:
     tolerance: float = 1e-7
     stops_early: bool = False
     """Whether R's own solver stops short of the optimum, so that R is run further than a script runs it."""
+    script_tolerance: float = 1e-7
+    """How near the optimum R gets with its default settings."""
+
+    @property
+    def watcher(self) -> Path:
+        """R code that tells `pystats check` how to record this kind."""
+        return self.source.with_name("watch.R")
 
 
 def frame_of(request: Request) -> ModelFrame:

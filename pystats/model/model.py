@@ -1,8 +1,9 @@
 """The protocol: what a fitted model offers to the verbs, the metrics, the pictures and the files."""
 
-from dataclasses import dataclass
+import copy
+from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Any, ClassVar, NamedTuple, Protocol, TypeAlias
+from typing import Any, ClassVar, NamedTuple, Protocol, Self, TypeAlias
 
 import numpy as np
 import pandas as pd
@@ -21,6 +22,7 @@ from pystats.formula.terms import update_formula
 from pystats.formula.values import Factor, Matrix, as_factor, numbers
 from pystats.model.probabilities import by_class, likeliest
 from pystats.model.request import Request
+from pystats.printing.calls import deparse_lines
 
 NEEDS_ROWS = (
     "This needs the training rows in memory, and this model does not hold them. "
@@ -34,6 +36,17 @@ class RObjectCode(NamedTuple):
     code: str
     sources: tuple[Path, ...]
     variables: dict[str, Any]
+
+
+class Traits(NamedTuple):
+    """What `check` knows a fit by, beside its rows and its fitted values."""
+
+    family: str
+    link: str = ""
+    method: str = ""
+    """Empty for maximum likelihood and least squares."""
+    converged: bool = True
+    weighted: bool = False
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -51,15 +64,30 @@ class Model(Printout):
     """The engine that ran."""
     classes: list[Any] | None
     """The response's classes as the data spells them, the reference first."""
+    anova: pd.DataFrame | None = field(default=None, kw_only=True)
+    """For the result of `step`, the steps taken."""
 
     means_type: ClassVar[str] = "response"
     """The `type` for which `predict` gives `means`."""
+    default_type: ClassVar[str] = ""
+    """It is "link" where that is what `predict` gives by default."""
     intervals: ClassVar[tuple[str, ...]] = ()
     """parsnip's names for the intervals that `bounds` gives."""
 
     @property
     def formula(self) -> str:
         return parse_formula(self.request.formula).text()
+
+    @property
+    def formula_lines(self) -> str:
+        """With any dot written out, and broken into lines as R breaks it."""
+        return "\n".join(deparse_lines(self.design.terms.formula.text()))
+
+    def but(self, **changes: Any) -> Self:
+        """A copy that keeps the figures already computed."""
+        changed = copy.copy(self)
+        vars(changed).update(changes)
+        return changed
 
     @property
     def frame(self) -> ModelFrame:
@@ -97,6 +125,19 @@ class Model(Printout):
         if isinstance(response, Factor) or self.classes not in (None, [0, 1]):
             return np.minimum(as_factor(response).codes, len(self.outcomes or ()) - 1).astype(float)
         return numbers(response)
+
+    @property
+    def fitted_means(self) -> Floats:
+        """The `means` of the rows used."""
+        raise NotImplementedError
+
+    @property
+    def traits(self) -> Traits:
+        weights, classes = self.frame.rows.weights, len(self.outcomes or ())
+        family = "multinomial" if classes > 2 else "binomial" if classes else "gaussian"
+        return Traits(
+            family, method=self.request.kind, weighted=weights is not None and bool(np.ptp(weights))
+        )
 
     def updated_formula(self, change: str) -> str:
         return update_formula(self.design.terms.formula, change)

@@ -7,7 +7,8 @@ with_variables <- function(terms, variables) {
   terms
 }
 
-fit_model <- function(request) {
+# With the fitter "model.frame", it gives the rows and variables that the model has.
+fit_model <- function(request, fitter = request$fitter) {
   # Only the contrasts are pinned, in case other code in this R has changed them.
   before <- options(contrasts = c("contr.treatment", "contr.poly"))
   on.exit(options(before))
@@ -17,12 +18,19 @@ fit_model <- function(request) {
     learned <- suppressWarnings(model.frame(formula, request$data, na.action = na.pass))
     formula <- with_variables(attr(learned, "terms"), request$variables)
   }
-  arguments <- c(
-    list(formula = formula, data = quote(.data)),
-    lapply(request$expressions, str2lang),
-    lapply(request$settings, as.vector)
-  )
-  eval(as.call(c(str2lang(request$fitter), arguments)), list(.data = request$data), scope)
+  arguments <- c(lapply(request$expressions, str2lang), lapply(request$settings, as.vector))
+  if (fitter == "model.frame") arguments <- arguments[names(arguments) %in% c("weights", "subset", "na.action")]
+  call <- as.call(c(str2lang(fitter), list(formula = formula, data = quote(.data)), arguments))
+  eval(call, list(.data = request$data), scope)
+}
+
+# The model, made to take its own frame as new data.
+on_frame <- function(model, frame) {
+  if (inherits(model$terms, "terms")) {
+    columns <- lapply(names(frame)[seq_along(attr(model$terms, "variables")[-1L])], as.name)
+    attr(model$terms, "predvars") <- as.call(c(quote(list), columns))
+  }
+  model
 }
 
 # What predict() needs, without the rows. Python keeps it, so it outlives this R.
@@ -36,14 +44,13 @@ without_rows <- function(model) {
   model
 }
 
-describe_frame <- function(model, frame, rows) {
+describe_frame <- function(frame, rows) {
   used <- if (rows) as.integer(attr(frame, "row.names")) else integer()
   list(
-    terms = as.list(attr(terms(model), "term.labels")),
-    levels = lapply(model$xlevels, as.list),
+    terms = as.list(attr(attr(frame, "terms"), "term.labels")),
+    levels = lapply(.getXlevels(attr(frame, "terms"), frame), function(each) as.list(paste(each))),
     classes = as.list(if (is.factor(frame[[1]])) levels(frame[[1]])),
-    rows = if (!identical(used, seq_len(rows))) I(used - 1L),
-    model = serialize(without_rows(model), NULL)
+    rows = if (!identical(used, seq_len(rows))) I(used - 1L)
   )
 }
 
@@ -51,18 +58,41 @@ referee_fit <- function(request, describe) {
   messages <- list()
   withCallingHandlers({
     model <- fit_model(request)
-    numbers <- describe(model)
+    frame <- if (is.data.frame(model[["model"]])) model$model else fit_model(request, "model.frame")
+    numbers <- describe(model, frame)
   }, warning = function(w) {
     messages[[length(messages) + 1]] <<- conditionMessage(w)
     invokeRestart("muffleWarning")
   })
-  c(describe_frame(model, model$model, nrow(request$data)), numbers, list(warnings = messages))
+  stored <- list(model = serialize(without_rows(model), NULL), warnings = messages)
+  c(describe_frame(frame, nrow(request$data)), numbers, stored)
+}
+
+# R's own fit of one of our models, to be saved. It keeps none of the table but the rows and variables used.
+refitted_copy <- function(request, describe, ours, tolerance, call, remembered, constants) {
+  model <- suppressWarnings(fit_model(request))
+  theirs <- describe(model, fit_model(request, "model.frame"))$mu
+  if (length(theirs) != length(ours) || any(abs(ours - theirs) > tolerance * max(abs(ours)))) {
+    stop("R and pystats disagree on the fitted values, so nothing was saved. Run ps.compare to see where they differ.")
+  }
+  scope <- list2env(request$env[as.character(constants)], parent = asNamespace("splines"))
+  rescoped <- function(part) {
+    if (inherits(part, "terms")) part <- with_variables(part, remembered$variables)
+    if (inherits(part, "formula")) environment(part) <- scope
+    if (is.data.frame(part) && !is.null(attr(part, "terms"))) attr(part, "terms") <- rescoped(attr(part, "terms"))
+    part
+  }
+  model[] <- lapply(model, rescoped)
+  model$call <- str2lang(call)
+  model$namespace <- asNamespace(sub("::.*", "", request$fitter)) # Reading the file then loads the methods.
+  model
 }
 
 # A model from referee_fit, told what it would forget of its training rows.
 restored <- function(model, remembered) {
+  loadNamespace(remembered$package)
   model <- unserialize(model)
-  model$terms <- with_variables(model$terms, remembered$variables)
+  if (length(remembered$variables)) model$terms <- with_variables(terms(model), remembered$variables)
   if (!is.null(remembered$offset)) model$call$offset <- str2lang(remembered$offset)
   model
 }

@@ -19,11 +19,13 @@ from pystats.formula.evaluate import Evaluator, aligned
 from pystats.formula.parser import parse_formula
 from pystats.formula.repeats import BASES
 from pystats.formula.syntax import NULL, Call, Node, deparse, names_in
+from pystats.formula.terms import terms_of, without_idle_variables
 from pystats.formula.values import Factor
 from pystats.model.kind import Referee
-from pystats.model.model import Model
+from pystats.model.model import Model, RObjectCode
 from pystats.model.registry import kind_named
 from pystats.model.request import Request
+from pystats.printing.calls import call_code
 
 SOURCE = Path(__file__).with_suffix(".R")
 
@@ -45,6 +47,8 @@ def r_request(request: Request, design: Design) -> dict[str, Any]:
     terms = design.terms
     nodes: list[Node] = list(terms.variables)
     expressions = {"na.action": f"na.{options.na_action}"}
+    if contrasts := options.contrasts.r_code(terms):
+        expressions["contrasts"] = contrasts
     env = {}
     corrected = {node: repeat.node for node, repeat in design.learned.repeats.items() if repeat.corrected}
     for name in ("weights", "subset", "offset"):
@@ -102,19 +106,9 @@ def fit_in_r(request: Request, design: Design) -> dict[str, Any]:
 
 def predict_in_r(stored: bytes, model: Model, newdata: pd.DataFrame, **options: Any) -> dict[str, Floats]:
     """The predictions of R's `stored` fit of the model, as `fit`, and perhaps their errors, as `se_fit`."""
-    request, design = model.request, model.design
-    variables = design.terms.variables
+    request, remembered = model.request, _remembered(model, newdata.columns)
     offset = request.options.expression("offset", newdata.columns)
-    sent = columns_named(newdata, names_in(*variables[1:], offset or NULL))
-    # R learns a basis for itself, and is told only what it would forget.
-    told = {
-        node: repeat.node
-        for node, repeat in design.learned.repeats.items()
-        if repeat.forgotten or getattr(node, "function", "") not in BASES
-    }
-    remembered: dict[str, Any] = {"variables": _codes(variables, told), "offset": None}
-    if offset is not None and offset in told:
-        remembered["offset"] = deparse(told[offset], exact=True)
+    sent = columns_named(newdata, names_in(*model.design.terms.variables[1:], offset or NULL))
     with warnings.catch_warnings():
         # Our own pass over the new rows has already given each of R's other warnings.
         warnings.filterwarnings("ignore", "(?!.*rank-deficient)", PystatsWarning)
@@ -123,3 +117,45 @@ def predict_in_r(stored: bytes, model: Model, newdata: pd.DataFrame, **options: 
             request.kind, code, stored=stored, remembered=remembered, newdata=sent, options=options
         )
     return {name: np.asarray(values, dtype=float) for name, values in found.items()}
+
+
+def _remembered(model: Model, columns: Any) -> dict[str, Any]:
+    """R learns a basis for itself, and is told only what it would forget."""
+    design, offset = model.design, model.request.options.expression("offset", columns)
+    told = {
+        node: repeat.node
+        for node, repeat in design.learned.repeats.items()
+        if repeat.forgotten or getattr(node, "function", "") not in BASES
+    }
+    return {
+        "package": referee_of(model.request.kind).function.rpartition("::")[0] or "stats",
+        "variables": _codes(design.terms.variables, told),
+        "offset": deparse(told[offset], exact=True) if offset is not None and offset in told else None,
+    }
+
+
+def refitted_object_code(model: Model) -> RObjectCode:
+    """For `write_rds` of a kind whose R object only R can build. R fits it again, and must agree."""
+    formula, referee = without_idle_variables(model.design.terms), referee_of(model.request.kind)
+    request = replace(model.request, formula=formula, data=model.data)
+    design = replace(
+        model.design,
+        terms=(terms := terms_of(formula)),
+        variables=tuple(
+            model.design.variables[model.design.terms.variables.index(node)] for node in terms.variables
+        ),
+    )
+    variables = {
+        "request": r_request(request, design),
+        "ours": model.fitted_means,
+        "tolerance": referee.tolerance,
+        "call": call_code(referee.function.rpartition("::")[2], model.request.r_arguments()),
+        "remembered": _remembered(model.but(design=design), request.data.columns),
+        "constants": [
+            name
+            for name, value in request.options.env.items()
+            if name in terms.names and np.size(value) != len(request.data)
+        ],
+    }
+    code = f"refitted_copy(request, describe_{request.kind}, ours, tolerance, call, remembered, constants)"
+    return RObjectCode(code, (SOURCE, referee.source), variables)

@@ -9,6 +9,7 @@ KINDS = {
     "glm": "linear.kinds:GLM",
     "lm": "linear.kinds:LM",
     "multinom": "multinom.kind:MULTINOM",
+    "logistf": "logistf.kind:LOGISTF",
     "r_model": "r_model.kind:R_MODEL",
 }
 

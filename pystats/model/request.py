@@ -6,6 +6,7 @@ from typing import Any
 from pystats.formula.frame import RowOptions
 from pystats.formula.parser import parse_formula
 from pystats.formula.syntax import deparse, quote_name
+from pystats.formula.terms import terms_of
 
 
 class Settings:
@@ -14,6 +15,10 @@ class Settings:
     def arguments(self) -> dict[str, Any]:
         """As they would be passed again."""
         return {}
+
+    def for_other_terms(self) -> "Settings":
+        """Without whatever belongs to one set of columns."""
+        return self
 
     def in_call(self, shared: dict[str, str]) -> dict[str, str]:
         """All the arguments of R's `Call:`, given those that every kind has."""
@@ -43,7 +48,11 @@ class Request:
         shared |= self._row_argument("weights") | self._row_argument("subset")
         if self.options.na_action != "omit":
             shared["na.action"] = f"na.{self.options.na_action}"
-        arguments: dict[str, str] = self.settings.in_call(shared | self._row_argument("offset"))
+        shared |= self._row_argument("offset")
+        if self.options.contrasts:
+            terms = terms_of(self.formula, () if self.data is None else self.data.columns)
+            shared |= {"contrasts": code} if (code := self.options.contrasts.r_code(terms)) else {}
+        arguments: dict[str, str] = self.settings.in_call(shared)
         return arguments
 
     def _row_argument(self, name: str) -> dict[str, str]:

@@ -43,7 +43,8 @@ def update(fit: AnyFit, formula: str | None = None, **changes: Any) -> AnyFit:
     model = as_model(fit)
     old = model.request
     arguments = {
-        name: getattr(old.options, name) for name in ("weights", "subset", "offset", "na_action", "env")
+        name: getattr(old.options, name)
+        for name in ("weights", "subset", "offset", "na_action", "env", "contrasts")
     }
     arguments |= {"data": old.data, "engine": old.engine, **old.settings.arguments(), **changes}
     if arguments["data"] is None:

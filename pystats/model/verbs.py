@@ -6,10 +6,11 @@ from typing import Any, Literal, Protocol, TypeVar, overload
 import pandas as pd
 
 from pystats.base.arguments import public
-from pystats.base.inputs import Data
+from pystats.base.inputs import Data, Values
 from pystats.base.printout import Printout
-from pystats.errors import ArgumentError
-from pystats.model.model import Fitted, HoldsModel, Model, member
+from pystats.model.covariance import Covariance, with_covariance
+from pystats.model.model import Fitted, HoldsModel, Model, is_fitted, member
+from pystats.stats.describe import describe
 
 Summary_co = TypeVar("Summary_co", covariant=True)
 Coefficients = str | int | Sequence[str | int] | None
@@ -20,7 +21,9 @@ class Summarised(Protocol[Summary_co]):
 
 
 def _call(fit: object, verb: str, *args: Any, **options: Any) -> Any:
-    return member(fit, verb, verb)(*args, **options)
+    """A result that is no model, such as a test, may have the method too."""
+    is_other = isinstance(fit, Printout) and not is_fitted(fit) and hasattr(fit, verb)
+    return (getattr(fit, verb) if is_other else member(fit, verb, verb))(*args, **options)
 
 
 def _table(fit: object, verb: str, *args: Any, **options: Any) -> pd.DataFrame:
@@ -93,9 +96,13 @@ def predict(
 def summary(fit: Summarised[Summary_co], *more: Any, **options: Any) -> Summary_co: ...
 @overload
 def summary(fit: Fitted, *more: Any, **options: Any) -> Printout: ...
+@overload
+def summary(fit: Data, *more: Any, **options: Any) -> pd.DataFrame: ...
+@overload
+def summary(fit: Values, *more: Any, **options: Any) -> "pd.Series[Any]": ...
 @public
-def summary(fit: Fitted | Summarised[Summary_co], *more: Any, **options: Any) -> Summary_co | Printout:
-    """R's summary of a model.
+def summary(fit: Fitted | Summarised[Summary_co] | Data | Values, *more: Any, **options: Any) -> Any:
+    """R's summary of a model, of a table of data, or of one column.
 
     Parameters
     ----------
@@ -120,12 +127,13 @@ def summary(fit: Fitted | Summarised[Summary_co], *more: Any, **options: Any) ->
     >>> ps.summary(fit).coefficients["Std. Error"].round(3).tolist()
     [4.51, 1.436]
     """
-    found: Summary_co = _call(fit, "summary", *more, **options)
-    return found
+    if is_fitted(fit):
+        return _call(with_covariance(fit, options.pop("vcov", None)), "summary", *more, **options)
+    return describe(fit, *more, **options)
 
 
 @public
-def plot(fit: Fitted, *more: Any, **options: Any) -> Any:
+def plot(fit: Fitted | Printout, *more: Any, **options: Any) -> Any:
     """Draw R's picture of a model.
 
     Parameters
@@ -152,13 +160,13 @@ def plot(fit: Fitted, *more: Any, **options: Any) -> Any:
     >>> ps.plot(fit, which=1).get_title()
     'Residuals vs Fitted'
     """
-    if hasattr(fit, "auc"):
-        raise ArgumentError("plot draws a model's diagnostics. For a ROC curve, write curve.plot().")
     return _call(fit, "plot", *more, **options)
 
 
 @public
-def confint(fit: Fitted, parm: Coefficients = None, level: float = 0.95) -> pd.DataFrame:
+def confint(
+    fit: Fitted, parm: Coefficients = None, level: float = 0.95, *, vcov: Covariance = None
+) -> pd.DataFrame:
     """Confidence intervals for the coefficients.
 
     A `glm` gets profile-likelihood intervals, an `lm` t intervals, and a `multinom` Wald intervals.
@@ -171,6 +179,9 @@ def confint(fit: Fitted, parm: Coefficients = None, level: float = 0.95) -> pd.D
         The coefficients, by name or by position from 0. By default all.
     level
         The confidence level.
+    vcov
+        For a `glm` or `lm`, another covariance of the coefficients: a matrix, a function such as `vcov_hc`, a
+        type such as "HC3", or clusters such as "~ school". Intervals are then Wald's.
 
     Returns
     -------
@@ -191,7 +202,7 @@ def confint(fit: Fitted, parm: Coefficients = None, level: float = 0.95) -> pd.D
     (Intercept)  5.21  23.63
     wt          -7.70  -1.83
     """
-    return _table(fit, "confint", parm, level)
+    return _table(with_covariance(fit, vcov), "confint", parm, level)
 
 
 @public
@@ -229,7 +240,9 @@ def confint_default(fit: Fitted, parm: Coefficients = None, level: float = 0.95)
 
 
 @public
-def odds_ratios(fit: Fitted, level: float = 0.95, method: str | None = None) -> pd.DataFrame:
+def odds_ratios(
+    fit: Fitted, level: float = 0.95, method: str | None = None, *, vcov: Covariance = None
+) -> pd.DataFrame:
     """What one more unit of each variable multiplies the odds by.
 
     Parameters
@@ -240,6 +253,9 @@ def odds_ratios(fit: Fitted, level: float = 0.95, method: str | None = None) -> 
         The confidence level.
     method
         How the interval is made: "profile" or "wald". The default is that of `confint`.
+    vcov
+        For a `glm` or `lm`, another covariance of the coefficients: a matrix, a function such as `vcov_hc`, a
+        type such as "HC3", or clusters such as "~ school". Intervals are then Wald's.
 
     Returns
     -------
@@ -257,7 +273,7 @@ def odds_ratios(fit: Fitted, level: float = 0.95, method: str | None = None) -> 
     >>> ps.odds_ratios(fit).loc["wt"].round(3).tolist()
     [0.018, 0.0, 0.16, -98.212]
     """
-    return _table(fit, "odds_ratios", level, method)
+    return _table(with_covariance(fit, vcov), "odds_ratios", level, method)
 
 
 @public
@@ -296,7 +312,12 @@ def anova(fit: Fitted, *others: Fitted, test: str | Literal[False] | None = None
 
 @public
 def tidy(
-    fit: Fitted, conf_int: bool = False, conf_level: float = 0.95, exponentiate: bool = False
+    fit: Fitted | Printout,
+    conf_int: bool = False,
+    conf_level: float = 0.95,
+    exponentiate: bool = False,
+    *,
+    vcov: Covariance = None,
 ) -> pd.DataFrame:
     """A model's coefficients as a plain table.
 
@@ -310,6 +331,9 @@ def tidy(
         Their confidence level.
     exponentiate
         Whether to give `exp` of each estimate and its interval, as for odds ratios.
+    vcov
+        For a `glm` or `lm`, another covariance of the coefficients: a matrix, a function such as `vcov_hc`, a
+        type such as "HC3", or clusters such as "~ school". Intervals are then Wald's.
 
     Returns
     -------
@@ -327,11 +351,11 @@ def tidy(
     >>> list(ps.tidy(fit).columns)
     ['term', 'estimate', 'std.error', 'statistic', 'p.value']
     """
-    return _table(fit, "tidy", conf_int, conf_level, exponentiate)
+    return _table(with_covariance(fit, vcov), "tidy", conf_int, conf_level, exponentiate)
 
 
 @public
-def glance(fit: Fitted) -> pd.DataFrame:
+def glance(fit: Fitted | Printout) -> pd.DataFrame:
     """The figures that describe a whole model, such as its AIC.
 
     Parameters

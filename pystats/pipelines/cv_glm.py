@@ -16,11 +16,11 @@ from pystats.base.inputs import Data
 from pystats.base.numbers import format_numbers
 from pystats.base.printout import Printout
 from pystats.base.progress import progress
+from pystats.base.warning_groups import group_warnings, recorded_warnings
 from pystats.errors import ArgumentError, DataError, PystatsError, warn
 from pystats.formula.values import same_values
 from pystats.model.model import Fitted, Model, as_model
 from pystats.model.registry import kind_named
-from pystats.pipelines.folds import group_warnings, recorded_warnings
 from pystats.pipelines.refits import Refits
 from pystats.rng.sampling import sample_positions
 

@@ -17,8 +17,7 @@ from pystats.formula.matrix import ModelMatrix
 from pystats.formula.newdata import NewRows, encode_new, response_on
 from pystats.formula.syntax import Name
 from pystats.formula.terms import Terms
-from pystats.formula.values import Factor, Numeric, Value, is_missing
-from pystats.pipelines.folds import keeps_levels
+from pystats.formula.values import Factor, Numeric, Value, is_missing, keeps_levels
 from pystats.resample.split import Split
 
 

@@ -9,18 +9,18 @@ import numpy as np
 from pystats.base.arguments import public
 from pystats.base.hints import listing
 from pystats.base.progress import progress
+from pystats.base.warning_groups import recorded_warnings
 from pystats.errors import ArgumentError, DataError, PystatsError, PystatsWarning, warn
 from pystats.formula.values import Factor, is_missing, numbers
-from pystats.metrics.columns import Coded
 from pystats.metrics.metric import Metric
 from pystats.metrics.yardstick import MetricSet, accuracy, brier_class, kap, metric_set, rmse, roc_auc, rsq
 from pystats.model.arguments import check_formula
 from pystats.model.model import Fitted, as_model, is_fitted
 from pystats.pipelines.fold_fits import Predicted, repeated_folds, specified_folds
-from pystats.pipelines.folds import recorded_warnings
 from pystats.pipelines.results import Assessment, ResampleResults
 from pystats.pipelines.specs import ModelSpec
 from pystats.resample.resamples import Resamples
+from pystats.stats.columns import Coded
 
 _DEFAULT_METRICS = {"classification": (accuracy, roc_auc, brier_class), "regression": (rmse, rsq)}
 

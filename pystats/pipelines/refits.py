@@ -12,13 +12,12 @@ from pystats.formula.design import Design
 from pystats.formula.frame import ModelFrame
 from pystats.formula.newdata import NewRows
 from pystats.formula.syntax import Call
-from pystats.formula.values import Factor
+from pystats.formula.values import Factor, keeps_levels
 from pystats.model.fitting import fit_request, quick_engine
 from pystats.model.model import Model
 from pystats.model.probabilities import one_mean
 from pystats.model.registry import kind_named
 from pystats.model.request import Request
-from pystats.pipelines.folds import keeps_levels
 
 
 def spans_the_same(design: Design) -> bool:

@@ -15,11 +15,12 @@ from pystats.errors import ArgumentError, DataError
 from pystats.formula.newdata import response_on
 from pystats.formula.syntax import Name
 from pystats.formula.values import Matrix, as_labelled
-from pystats.metrics.columns import Coded, encode, label_key
 from pystats.metrics.matching import mismatch
 from pystats.model.model import Model
-from pystats.plots.predictors import columns_read, discrete_columns, ignoring_grid_warnings, training_rows
+from pystats.model.predictors import columns_read, discrete_columns, training_rows
+from pystats.plots.predictors import ignoring_grid_warnings
 from pystats.rng.r_seed import stream_left_alone
+from pystats.stats.columns import Coded, encode, label_key
 
 
 @dataclass(frozen=True, eq=False)

@@ -16,18 +16,17 @@ from pystats.base.inputs import Data
 from pystats.errors import ArgumentError, DataError
 from pystats.metrics.threshold import threshold
 from pystats.model.model import Fitted, as_model, is_fitted
-from pystats.plots import canvas
+from pystats.model.predictors import check_predictor, named_by_text
 from pystats.plots.classifiers import Classifier, Scores, from_estimator, from_model
 from pystats.plots.predictors import (
     axis_values,
     check_continuous,
-    check_predictor,
     grid_frame,
     held_note,
     held_values,
     is_number,
-    named_by_text,
 )
+from pystats.printing import canvas
 
 if TYPE_CHECKING:
     from matplotlib.artist import Artist

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from pystats.base.arrays import Floats
-from pystats.plots.canvas import LITERAL
+from pystats.printing.canvas import LITERAL
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes

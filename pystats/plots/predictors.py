@@ -1,4 +1,4 @@
-"""The columns that a model reads: those on a picture's axes, and typical values for the rest."""
+"""The columns on a picture's axes, and typical values for the rest."""
 
 import warnings
 from collections.abc import Collection, Iterator, Mapping, Sequence
@@ -10,45 +10,10 @@ import pandas as pd
 
 from pystats.base.arrays import Floats
 from pystats.base.factors import level_label
-from pystats.base.frames import as_frame, column_of
+from pystats.base.frames import column_of
 from pystats.base.hints import listing, nearest
 from pystats.base.numbers import format_number
 from pystats.errors import ArgumentError, DataError
-from pystats.formula.syntax import Call, Name, Node, names_in, walk
-from pystats.model.model import Model
-
-_FACTOR_MAKERS = ("factor", "as.factor", "ordered", "as.ordered", "as.character")
-
-
-def named_by_text(data: Any) -> pd.DataFrame:
-    """The table with its columns named as a formula names them."""
-    return as_frame(data).rename(columns=str)
-
-
-def _columns_in(model: Model, nodes: Sequence[Node]) -> list[str]:
-    options, data = model.request.options, model.request.data
-    if data is None:
-        return [name for name in names_in(*nodes) if name not in (*options.env, "T", "F", "pi")]
-    columns = set(map(str, data.columns))
-    return [name for name in names_in(*nodes) if name in columns]
-
-
-def columns_read(model: Model) -> tuple[list[str], list[str]]:
-    """The columns that move a prediction, and those that `predict` needs only because a minus names them."""
-    terms, data = model.design.terms, model.request.data
-    nodes = [terms.variables[place] for place in sorted({*terms.used, *terms.offsets})]
-    offset = model.request.options.expression("offset", () if data is None else data.columns)
-    used = _columns_in(model, nodes if offset is None else [*nodes, offset])
-    return used, [name for name in _columns_in(model, terms.variables[1:]) if name not in used]
-
-
-def discrete_columns(model: Model) -> frozenset[str]:
-    """The columns that the formula turns into factors, so that no value between their levels has a meaning."""
-    calls = [
-        part for node in model.design.terms.variables[1:] for part in walk(node) if isinstance(part, Call)
-    ]
-    firsts = [call.operands[0] for call in calls if call.function in _FACTOR_MAKERS]
-    return frozenset(first.name for first in firsts if isinstance(first, Name))
 
 
 def check_continuous(name: str, discrete: Collection[str]) -> None:
@@ -58,25 +23,9 @@ def check_continuous(name: str, discrete: Collection[str]) -> None:
         )
 
 
-def training_rows(model: Model) -> pd.DataFrame:
-    """The rows of the data that the model used."""
-    kept = model.frame.rows.kept
-    data = named_by_text(model.data)
-    return data if kept is None else data.iloc[kept]
-
-
 def is_number(column: "pd.Series[Any]") -> bool:
     kind = pd.api.types.infer_dtype(column)
     return kind in ("floating", "integer", "mixed-integer-float", "decimal")
-
-
-def check_predictor(argument: str, name: object, predictors: Collection[str]) -> str:
-    if not pd.api.types.is_scalar(name):
-        raise ArgumentError(f"{argument} must be the name of a column, not {type(name).__name__}.")
-    if str(name) not in predictors:
-        hint = nearest(name, predictors) or f" Its predictors are {listing(predictors) or 'none'}."
-        raise ArgumentError(f"{argument} names {name!r}, which is not a predictor of the model.{hint}")
-    return str(name)
 
 
 def axis_values(data: pd.DataFrame, name: str) -> Floats:

@@ -13,10 +13,10 @@ from pystats.printing.tables import named_numbers, number_matrix, tests_table
 _MOST_SHOWN = 2_500
 
 
-def _from_parts(kind: Any, manager: Any, axes: Any) -> Any:
+def from_parts(kind: Any, manager: Any, axes: Any) -> Any:
     """pandas 2.2.0 would hand its own parts to a subclass's constructor, and then warn of that."""
     made = kind._from_mgr(manager, axes=axes)
-    if kind is NamedNumbers:
+    if issubclass(kind, pd.Series):
         made._name = None
     return made
 
@@ -29,7 +29,7 @@ class NamedNumbers(pd.Series):
         return NamedNumbers
 
     def _constructor_from_mgr(self, mgr: Any, axes: Any) -> Any:
-        return _from_parts(NamedNumbers, mgr, axes)
+        return from_parts(NamedNumbers, mgr, axes)
 
     def __repr__(self) -> str:
         if self.dtype != np.dtype(float) or not 0 < len(self) <= _MOST_SHOWN:
@@ -45,7 +45,7 @@ class NumberFrame(pd.DataFrame):
         return NumberFrame
 
     def _constructor_from_mgr(self, mgr: Any, axes: Any) -> Any:
-        return _from_parts(NumberFrame, mgr, axes)
+        return from_parts(NumberFrame, mgr, axes)
 
     def cells(self) -> pd.DataFrame:
         """The table with each column of fractions as text."""
@@ -70,13 +70,14 @@ class NumberFrame(pd.DataFrame):
 class HeadedFrame(NumberFrame):
     """A table under its heading. What is derived from it has none, as the heading might no longer be true."""
 
-    _metadata: ClassVar[list[str]] = ["heading", "_layout"]
+    _metadata: ClassVar[list[str]] = ["heading", "_layout", "_made_with"]
     heading = ""
     _layout: Callable[[pd.DataFrame], str]
+    _made_with: list[Any]
 
     def __repr__(self) -> str:
-        is_numeric = not self.empty and all(dtype.kind in "fiu" for dtype in self.dtypes)
-        return self.heading + (self._layout(self) if is_numeric else repr(self.cells()))
+        is_as_made = not self.empty and list(self.dtypes.items()) == self._made_with
+        return self.heading + (self._layout(self) if is_as_made else repr(self.cells()))
 
     def _repr_html_(self) -> str:
         return preformatted(repr(self))
@@ -86,5 +87,5 @@ def headed(
     table: pd.DataFrame, heading: str, layout: Callable[[pd.DataFrame], str] = tests_table
 ) -> HeadedFrame:
     result = HeadedFrame(table)
-    result.heading, result._layout = heading, layout
+    result.heading, result._layout, result._made_with = heading, layout, list(table.dtypes.items())
     return result

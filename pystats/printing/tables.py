@@ -8,6 +8,7 @@ import numpy as np
 import pandas as pd
 
 from pystats.base.arrays import Floats
+from pystats.base.factors import level_label
 from pystats.base.numbers import format_numbers
 from pystats.printing.grids import matrix_lines, vector_lines
 from pystats.printing.p_values import LEGEND, format_p_values, stars
@@ -31,7 +32,9 @@ def named_numbers(values: "pd.Series[float]", digits: int = 7, gap: int = 1) -> 
 def number_matrix(table: pd.DataFrame, digits: int = 7) -> str:
     """A numeric matrix, each column in its own format."""
     columns = [format_numbers(column, digits) for column in table.to_numpy(dtype=float).T]
-    return "\n".join(matrix_lines(columns, list(map(str, table.index)), list(map(str, table.columns))))
+    return "\n".join(
+        matrix_lines(columns, list(map(level_label, table.index)), list(map(level_label, table.columns)))
+    )
 
 
 def coefficient_table(table: pd.DataFrame, digits: int = 4) -> str:
@@ -51,7 +54,7 @@ def tests_table(table: pd.DataFrame, digits: int = 5) -> str:
     """An analysis of variance or deviance, with blanks for what does not apply."""
     columns = []
     for heading, column in zip(map(str, table.columns), table.to_numpy(dtype=float).T, strict=True):
-        if heading in ("F", "F value", "Cp"):
+        if heading in ("F", "F value", "Cp", "Chisq"):
             columns.append(_statistics(column, digits))
         elif not heading.startswith("Pr("):
             columns.append(

@@ -65,7 +65,6 @@ def test_qlogis_warns_outside_zero_and_one():
         (lambda: ps.expand_grid(a={1, 2}), "flat sequence"),
         (lambda: ps.expand_grid(a=range(10**5), b=range(10**5)), "10,000,000,000 rows"),
         (lambda: ps.plogis("high"), "only numbers"),
-        (lambda: ps.plogis(1, scale=0), "positive"),
         (lambda: ps.factor([1, 2], labels={1: "a", 2: "b"}), "order of levels"),
         (lambda: ps.factor([1, 2], levels=[1, 1.0]), "twice"),
         (lambda: ps.factor([1, 2], labels=["a"]), "each of the 2 levels"),

@@ -21,7 +21,7 @@ FIT = ps.glm("am ~ wt", CARS, "binomial")
         (lambda: ps.tidy(FIT, confInt=True), "Write conf_int="),
         (lambda: ps.sens(CARS, "am", "vs", eventLevel="second"), "sens has no .* Write event_level="),
         (lambda: ps.glm("am ~ wt", family="binomial"), "missing.*'data'"),
-        (lambda: ps.lm("mpg ~ C(cyl, sum)", CARS), "default contrasts"),
+        (lambda: ps.lm("mpg ~ C(cyl, sum)", CARS), "pass contrasts="),
         (lambda: ps.lm("mpg ~ s(wt)", CARS), "Smooth terms"),
         (lambda: ps.lm("mpg ~ lag(wt)", CARS), "shift"),
         (lambda: ps.lm("mpg ~ list(wt)", CARS), "not allowed"),

@@ -376,7 +376,8 @@ def test_the_report_of_a_numeric_response(glm, tmp_path):
     assert glm("shop.csv", "age ~ pay.rate", "--family", "poisson", "--report", "out.html").err == ""
     page = (tmp_path / "out.html").read_text(encoding="utf-8")
     assert "RMSE" in page and "Odds ratios" not in page
-    assert page.count("<img") == 5
+    assert page.count("<img") == 6 and "Calibration" in page
+    assert "95 % interval" in page and "Reference levels" in page
 
 
 def test_a_factor_of_three_classes_is_the_first_against_the_rest(glm, shop, tmp_path):

@@ -6,8 +6,8 @@ import pytest
 
 import pystats as ps
 from pystats.base.provenance import Memory, remember
-from pystats.metrics.columns import Coded
 from pystats.metrics.yardstick import metric_set
+from pystats.stats.columns import Coded
 
 FRAME = pd.DataFrame(
     {
@@ -25,7 +25,7 @@ def test_a_table_is_a_pandas_object():
     counts = ps.table(FRAME["y"], FRAME["p"] > 0.5)
     assert str(counts) == "     p\ny     FALSE TRUE\n  No      2    1\n  Yes     0    2"
     assert (counts.loc["No", True], counts.iloc[1, 1], np.diag(counts).sum()) == (1, 2, 4)
-    assert type(counts / 5) is pd.DataFrame
+    assert str(counts / 5).endswith("Yes   0.0  0.4")
     assert "<table" in counts._repr_html_()
     assert ps.table(FRAME["y"])["Yes"] == 2
     assert ps.table(FRAME[["y", "guess"]]).equals(ps.table(y=FRAME["y"].tolist(), guess=FRAME["guess"]))
@@ -67,7 +67,7 @@ def test_metrics_say_what_they_want_and_score_arrays():
     [
         (lambda: ps.table([1, 2], [1]), "lengths differ"),
         (lambda: ps.table(FRAME["y"], FRAME["guess"][::-1]), "different indexes"),
-        (lambda: ps.table(FRAME), "one or two columns"),
+        (lambda: ps.table(), "a column to count"),
         (lambda: ps.table(FRAME["y"], useNA="ifany"), "use_na"),
         (lambda: ps.table(range(10_000), range(10_000)), "limit"),
         (lambda: ps.confusion_matrix(FRAME["flag"], FRAME["y"]), "do not correspond"),

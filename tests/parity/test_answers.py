@@ -36,6 +36,12 @@ def test_answers_of_version_1_still_open():
     assert report.ok and json.loads(json.dumps(report.to_dict()))["status"] == 0
 
 
+def test_answers_of_version_2_still_open():
+    Path("firth.py").write_text('import pystats as ps\nps.logistf("am ~ wt", ps.data("mtcars"))')
+    assert ps.check("answers_version_2.json", "firth.py").ok
+    assert ps.check("answers_version_2.json", "port.py").steps[0].cause == "another kind of model"
+
+
 def test_a_wrong_port_fails_the_test_with_the_report():
     Path("cars.R").unlink()
     Path("port.py").write_text(PORT.replace("am ~ wt", "am ~ wt + hp"))
@@ -47,7 +53,7 @@ def test_a_wrong_port_fails_the_test_with_the_report():
     ("name", "change", "message"),
     [
         ("cars.R", lambda text: text + "# more", "cars.R has changed since"),
-        ("answers_version_1.json", lambda text: text.replace('"version": 1', '"version": 2'), "version 2"),
+        ("answers_version_1.json", lambda text: text.replace('"version": 1', '"version": 9'), "version 9"),
         ("answers_version_1.json", lambda text: text.replace('"rows": 24', '"rows": 25'), "damaged"),
         ("answers_version_1.json", lambda text: text[:99], "cut short"),
     ],

@@ -25,7 +25,7 @@ def test_text_from_the_script_stays_text_in_the_emitted_code(tmp_path):
     data = pd.DataFrame({"y": values, name: pd.Categorical([*levels * 2, None, *levels[1:]], levels)})
     recipe = Recipe("lm", "y ~ .", data, {}, [])
     fit = recipe.fit("fast")
-    model = Reproduction(recipe, native_side(fit), fit)
+    model = Reproduction(recipe, native_side(fit), fit, 1e-7)
     write_script(tmp_path, Path("it's\n.R"), Place(1, 0, "lm", ""), model)
     (script,) = tmp_path.glob("*.py")
     pd.testing.assert_frame_equal(runpy.run_path(str(script))["data"], data, check_exact=True)

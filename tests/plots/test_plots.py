@@ -163,7 +163,6 @@ def test_wrong_input_is_named_and_leaves_no_figure(fit, clocks):
         (lambda: ps.plot_thresholds(clocks["won"][1:], p), "lengths differ"),
         (lambda: ps.plot_thresholds(clocks["won"], p, cutoff=2), "cutoff must"),
         (lambda: ps.plot(clocks), "Expected a fitted model"),
-        (lambda: ps.plot(ps.roc(clocks["won"], p)), r"curve\.plot"),
         (lambda: ps.plot(fit, which=0), "1 to 6"),
         (lambda: ps.plot(fit, id_n=-1), "id_n"),
         (lambda: ps.plot(fit, ax=two), "4 panels"),

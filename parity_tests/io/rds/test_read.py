@@ -217,8 +217,7 @@ def test_errors_that_were_stripped_away_are_not_guessed(code, path):
 @pytest.mark.parametrize(
     ("code", "named"),
     [
-        ("lm(y ~ g, d, contrasts = list(g = 'contr.sum'))", "g is coded by contr.sum"),
-        ("lm(y ~ g, d, contrasts = list(g = contr.helmert(3)))", "g is coded by a custom matrix"),
+        ("`[[<-`(lm(y ~ g, d), 'contrasts', list(g = 'contr.mine'))", "g is coded by contr.mine"),
         ("glm(won ~ x, `$<-`(binomial(), 'family', 'mine'), d)", "family 'mine'"),
         ("glm(won ~ x, binomial(`$<-`(make.link('logit'), 'name', 'mine')), d)", "link 'mine'"),
         ("glm(won ~ x, `$<-`(binomial(), 'linkinv', function(eta) plogis(eta) * 0.9), d)", "custom linkinv"),

@@ -7,6 +7,9 @@ import pystats as ps
 import rbridge
 
 SOURCES = {"Boston": "MASS", "Default": "ISLR", "Smarket": "ISLR", "mtcars": "datasets", "iris": "datasets"}
+SOURCES |= dict.fromkeys(["Weekly", "Caravan", "Auto", "Carseats", "Wage", "Hitters"], "ISLR") | {
+    "birthwt": "MASS"
+}
 
 
 @pytest.mark.parametrize("name", SOURCES)

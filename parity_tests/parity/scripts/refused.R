@@ -1,6 +1,5 @@
 # Models that pystats cannot fit. Each marked line must be listed with the words after "refused".
 cars <- transform(mtcars, gears = factor(gear))
-lm(mpg ~ gears, cars, contrasts = list(gears = "contr.sum")) # refused contr.sum
 lm(cbind(mpg, hp) ~ wt, cars) # refused several responses
 lm(mpg ~ rank(wt), cars) # refused rank()
 sqrt <- function(x) x^0.4
@@ -22,9 +21,8 @@ model <- ipred::slda(gears ~ wt + hp, cars) # refused slda
 model <- MASS::lqs(mpg ~ wt, cars) # refused class lqs
 try(glm(nothing ~ wt, data = cars), silent = TRUE) # refused failed
 glm(am ~ wt, binomial, cars, maxit = 2) # refused did not converge
-contrasts(cars$gears) <- contr.helmert(3)
-lm(mpg ~ gears, cars) # refused contrasts of its own
 options(scipen = 999)
 lm(mpg ~ factor(am * 100000), cars) # refused scipen
-options(contrasts = c("contr.helmert", "contr.poly"))
-lm(mpg ~ factor(cyl), cars) # refused contr.helmert
+contr.mine <- function(n, ...) contr.sum(n)
+lm(mpg ~ gears, cars, contrasts = list(gears = "contr.mine")) # refused contr.mine
+logistf::logistf(am ~ wt, cars, flic = TRUE) # refused flic

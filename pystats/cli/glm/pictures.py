@@ -14,8 +14,8 @@ import pystats as ps
 from pystats.base.factors import level_label
 from pystats.cli.glm.workflow import Results
 from pystats.errors import PystatsError, warn
-from pystats.plots import canvas
-from pystats.plots.predictors import columns_read
+from pystats.model.predictors import columns_read
+from pystats.printing import canvas
 
 _SIZE = (5.6, 4.8)
 _DIAGNOSTICS = {
@@ -57,6 +57,7 @@ def _drawings(results: Results) -> Iterator[tuple[str, Callable[..., Any]]]:
         cutoff = results.plan.cutoff
         yield f"ROC curve, {rows}", lambda ax: ps.roc(*scores, positive=positive).plot(ax=ax)
         yield f"Rates at every cutoff, {rows}", partial(ps.plot_thresholds, *scores, positive, cutoff=cutoff)
+        yield f"Calibration, {rows}", partial(ps.plot_calibration, *scores, positive)
         numeric = [name for name in columns_read(fit)[0] if _is_measurement(results.scored[name])]
         if numeric:
             yield (

@@ -1,8 +1,9 @@
 """The results of `pystats glm` as one self-contained page."""
 
 import math
-from collections.abc import Callable
+from collections.abc import Callable, Hashable
 from importlib.metadata import version
+from itertools import compress
 from pathlib import Path
 
 import pystats as ps
@@ -28,6 +29,7 @@ def write_report(results: Results, warnings: Callable[[], list[str]], path: Path
         summary=str(ps.summary(results.fit)).strip("\n"),
         modelled=None if results.predicted is None else level_label(results.modelled_class),
         headlines=_headlines(results),
+        references=_references(results.fit),
         pictures=pictures(results),
         warnings=warnings(),
         version=version("pystats-r"),
@@ -51,4 +53,27 @@ def _headlines(results: Results) -> dict[str, str]:
         "Base case": percent(matrix.base_accuracy),
         f"Sensitivity (finds {level_label(matrix.positive)})": percent(matrix.sensitivity),
         f"Specificity (finds {level_label(negative)})": percent(matrix.specificity),
-    }
+    } | _area(results, matrix.positive)
+
+
+def _area(results: Results, positive: Hashable) -> dict[str, str]:
+    try:
+        curve = ps.roc(results.actual, results.estimate, positive=positive)
+    except ps.DataError:  # The rows scored hold one class.
+        return {}
+    low, high = curve.ci()
+    interval = "" if math.isnan(low) else f" (95 % interval {low:.3f} to {high:.3f})"
+    return {f"AUC{interval}": f"{curve.auc:.3f}"}
+
+
+def _references(fit: "ps.Glm") -> dict[str, str]:
+    """For each factor, the level that its coefficients are measured from."""
+    design, found = fit.design, {}
+    for members, flags in zip(design.terms.members, design.contrasts, strict=True):
+        for place in compress(members, flags):
+            variable = design.variables[place]
+            is_ordered = variable.kind == "ordered"
+            found[design.terms.variable_labels[place]] = (
+                "none, as it is ordered" if is_ordered else variable.levels[0]
+            )
+    return found

@@ -1,13 +1,14 @@
 """A design as plain data: all that is needed to encode new rows, and nothing of the training rows."""
 
 from collections.abc import Mapping
-from dataclasses import replace
+from dataclasses import asdict, replace
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
 from pystats.errors import ArgumentError, DataError
+from pystats.formula.contrasts import Contrast, as_contrast
 from pystats.formula.design import Design, Variable
 from pystats.formula.frame import RowOptions
 from pystats.formula.parser import parse_expression
@@ -32,7 +33,12 @@ def describe_design(model: Model) -> dict[str, Any]:
     return {
         "formula": formula,
         "variables": [
-            {"kind": each.kind, "levels": list(each.levels), "headings": list(each.headings)}
+            {
+                "kind": each.kind,
+                "levels": list(each.levels),
+                "headings": list(each.headings),
+                "contrast": each.chosen and asdict(each.chosen),
+            }
             for each in variables
         ],
         "columns": design.names,
@@ -80,7 +86,8 @@ def read_design(stored: Mapping[str, Any]) -> tuple[Design, RowOptions]:
     """All text goes through our parser."""
     terms = terms_of(stored["formula"])
     variables = tuple(
-        Variable(each["kind"], list(each["levels"]), tuple(each["headings"])) for each in stored["variables"]
+        Variable(each["kind"], list(each["levels"]), tuple(each["headings"]), _contrast(each.get("contrast")))
+        for each in stored["variables"]
     )
     repeats = {
         parse_expression(each["written"]): Repeat(
@@ -95,4 +102,15 @@ def read_design(stored: Mapping[str, Any]) -> tuple[Design, RowOptions]:
     given: dict[str, Any] = {
         name: np.empty(0) if text is True else text for name, text in stored["arguments"].items()
     }
-    return design, replace(RowOptions(na_action=stored["na_action"], env=dict(stored["env"])), **given)
+    options = RowOptions(
+        na_action=stored["na_action"], env=dict(stored["env"]), contrasts=design.chosen_contrasts
+    )
+    return design, replace(options, **given)
+
+
+def _contrast(stored: Mapping[str, Any] | None) -> Contrast | None:
+    """Version 1 had none."""
+    if stored is None or stored["name"]:
+        return None if stored is None else as_contrast(stored["name"], "a variable")
+    columns = tuple(tuple(map(float, column)) for column in stored["columns"])
+    return Contrast("", columns, tuple(stored["headings"]), tuple(stored["rows"]))

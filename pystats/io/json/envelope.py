@@ -26,9 +26,9 @@ def read_sealed(path: Path, format: str, version: int, key: str, writer: str) ->
         whole = json.loads(path.read_bytes())
         if not isinstance(whole, dict) or whole.get("format") != format:
             raise DataError(f"It is not from {writer}.")
-        if whole["version"] != version:
+        if whole["version"] not in range(1, version + 1):
             raise DataError(
-                f"Its format is version {whole['version']!r:.20}, and this pystats reads version {version}. "
+                f"Its format is version {whole['version']!r:.20}, and this pystats reads up to version {version}. "
                 "Upgrade to a newer pystats."
             )
         if whole["sha256"] != digest(whole[key]):

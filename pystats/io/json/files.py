@@ -17,7 +17,7 @@ from pystats.model.registry import KINDS, kind_named
 from pystats.model.request import Request
 from pystats.pipelines.specs import ModelFit
 
-_FORMAT, _VERSION = "pystats model", 1
+_FORMAT, _VERSION = "pystats model", 2
 
 
 @public

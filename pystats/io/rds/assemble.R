@@ -85,8 +85,10 @@ assemble_frame <- function(parts, call) {
   `attr<-`(frame, "row.names", labels)
 }
 
+chosen_contrasts <- function(parts) eval(str2lang(parts$call)$contrasts, baseenv())
+
 checked_matrix <- function(parts, frame) {
-  x <- model.matrix(attr(frame, "terms"), frame)
+  x <- model.matrix(attr(frame, "terms"), frame, chosen_contrasts(parts))
   if (!identical(as.character(colnames(x)), as.character(parts$names))) disagree("the model's columns")
   x
 }

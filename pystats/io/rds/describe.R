@@ -99,7 +99,9 @@ describe_polynomials <- function(coefs) {
 describe_contrasts <- function(contrasts) {
   fields(contrasts, unlist(texts(attribute(contrasts, "names"))), function(coding) {
     coding <- plain_or_null(coding)
-    if (is.character(coding)) coding[[1L]] else "a custom matrix"
+    if (is.character(coding)) return(coding[[1L]])
+    if (!is.matrix(coding) || !is.numeric(coding)) refuse("its contrasts are neither a name nor a plain matrix")
+    list(values = matrix(as.double(coding), nrow(coding)), headings = as.list(colnames(coding)))
   })
 }
 

@@ -5,9 +5,12 @@ from contextlib import suppress
 from typing import Any
 
 import numpy as np
+import pandas as pd
 
+from pystats.base.hints import listing
 from pystats.errors import DataError, FormulaError
 from pystats.formula.bases import polynomial_arguments
+from pystats.formula.contrasts import NAMES, Contrast, as_contrast
 from pystats.formula.design import Design, Variable
 from pystats.formula.functions import match_arguments
 from pystats.formula.parser import parse_expression
@@ -56,21 +59,28 @@ def _first_difference(names: list[str], others: list[str]) -> list[str]:
 def _variable(stored: Stored, place: int, label: str, node: Node) -> Variable:
     found = stored["variables"][place]
     kind = found["kind"] or ""
-    coding = dict(stored["contrasts"]).get(label)
-    if coding not in (None, "contr.poly" if kind == "ordered" else "contr.treatment"):
-        raise DataError(
-            f"{label} is coded by {coding}. Only R's default contrasts can be reproduced: "
-            "contr.treatment, and contr.poly for an ordered factor."
-        )
+    chosen = _contrast(dict(stored["contrasts"]).get(label), label, kind)
     if kind == "logical":
-        return Variable("logical", ("FALSE", "TRUE"))
+        return Variable("logical", ("FALSE", "TRUE"), chosen=chosen)
     if kind in ("factor", "ordered", "character"):
         levels = dict(stored["levels"]).get(label) if place else _response_levels(stored)
         if place and (levels is None or None in levels):
             raise DataError(f"The levels of {label} were not stored, or one of them is NA.")
-        return Variable("ordered" if kind == "ordered" else "factor", levels or ())
+        return Variable("ordered" if kind == "ordered" else "factor", levels or (), chosen=chosen)
     width = int(kind.removeprefix("nmatrix.")) if kind.startswith("nmatrix.") else 1
     return Variable("numeric", (), _headings(stored, place, label, width, node))
+
+
+def _contrast(coding: Any, label: str, kind: str) -> Contrast | None:
+    if isinstance(coding, Mapping):
+        return as_contrast(pd.DataFrame(coding["values"], columns=list(coding["headings"]) or None), label)
+    if coding not in (None, *NAMES):
+        raise DataError(f"{label} is coded by {coding:.60}, and pystats has only {listing(NAMES)}.")
+    return (
+        None
+        if coding in (None, "contr.poly" if kind == "ordered" else "contr.treatment")
+        else Contrast(coding)
+    )
 
 
 def _response_levels(stored: Stored) -> Any:

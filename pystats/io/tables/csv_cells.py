@@ -10,10 +10,12 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.csv
 
+from pystats.base.hints import listing
 from pystats.errors import DataError, warn
 from pystats.io.tables.cells import Cells, Record, composed, is_blank, shown
 from pystats.io.tables.csv_records import records
-from pystats.io.tables.layout import HEAD_ROWS, below_title, filled_width
+from pystats.io.tables.layout import HEAD_ROWS, below_title, count_numbers, filled_width
+from pystats.io.tables.markers import MARKERS
 from pystats.io.tables.options import Options
 from pystats.io.tables.separator import find_separator
 
@@ -23,10 +25,14 @@ MOST_COLUMNS = 50_000
 
 def split_cells(text: str, options: Options) -> tuple[Cells, Options]:
     """The cells, and the options with the separator that the text showed."""
+    if options.either_quote and '"' not in text and re.search(r"(?<![^\s,;])'[^'\n]*'(?![^\s,;])", text):
+        options = replace(options, quote="'")
     text = _plain_text(text, options)
     sep = find_separator(text, options) if options.sep is None else options.sep
     options = replace(options, sep=sep)
     head = list(islice(records(text, sep, options), HEAD_ROWS))
+    if options.spaced and options.header is None and head:
+        options = replace(options, header=_is_short_header(head, options))
     header_line, header = header_of(head, options, "line")
     head = [record for record in head if record[0] > header_line]
 
@@ -74,6 +80,24 @@ def header_of(head: list[Record], options: Options, unit: str) -> Record:
     if options.header is not False:
         return below_title(head, options, unit)[0]
     return 0, [f"V{place + 1}" for place in range(width)]
+
+
+def _is_short_header(head: list[Record], options: Options) -> bool:
+    """`read.table` sees a header only if it is one name short. Any other would become a row of data."""
+    (_, first), *rest = head
+    if rest and all(len(row) == len(first) + 1 for _, row in rest[:4]):
+        return True
+    words = [place for place, cell in enumerate(first) if cell not in (*options.na_strings, *MARKERS)]
+    if (
+        words
+        and not count_numbers(first)
+        and any(count_numbers(row[place : place + 1]) for _, row in rest for place in words)
+    ):
+        raise DataError(
+            f"The first row ({listing(first, 4)}) looks like names, not data. Pass {options.cure('header', True)} "
+            f"if it is the header, or {options.cure('header', False)} if it is data."
+        )
+    return False
 
 
 def _has_row_names(header: list[str], head: list[Record]) -> bool:

@@ -34,6 +34,10 @@ class Options:
     check_names: bool = True
     strings_as_factors: bool = False
     file_encoding: str | None = None
+    spaced: bool = False
+    """Whether, as in `read.table`, white space and no header are what to expect."""
+    either_quote: bool = False
+    """Whether single quotes may serve in place of double ones."""
     find_dates: bool = False
     """Whether text that holds many dates becomes dates. The command asks for that, since a model comes next."""
     cure: Callable[[str, Any], str] = as_argument

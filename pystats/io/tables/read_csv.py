@@ -1,13 +1,16 @@
-"""R's `read.csv`."""
+"""R's `read.csv` and `read.table`."""
 
 from collections.abc import Mapping, Sequence
+from dataclasses import replace
 from os import PathLike
+from typing import Any
 
 import pandas as pd
 
 from pystats.base.arguments import public
 from pystats.errors import ArgumentError, DataError
 from pystats.io.tables.arguments import checked_options, checked_path
+from pystats.io.tables.options import Options
 from pystats.io.tables.read_file import is_another_kind, read_delimited
 from pystats.io.tables.typed_table import checked_frame, reading
 
@@ -92,8 +95,6 @@ def read_csv(
     0      12.5   True
     1      14.0  False
     """
-    if (path is None) == (text is None) or not isinstance(text, str | None):
-        raise ArgumentError("read_csv takes either a file's name as path, or its contents as text=.")
     options = checked_options(
         header=header,
         sep=sep,
@@ -113,6 +114,65 @@ def read_csv(
         strings_as_factors=strings_as_factors,
         file_encoding=file_encoding,
     )
+    return _read("read_csv", path, text, options)
+
+
+@public
+def read_table(
+    path: str | PathLike[str] | None = None,
+    header: bool | None = None,
+    sep: str | None = None,
+    quote: str | None = None,
+    dec: str | None = None,
+    *,
+    comment_char: str = "#",
+    text: str | None = None,
+    **options: Any,
+) -> pd.DataFrame:
+    """Read a file whose columns are apart by white space, as R's `read.table` does.
+
+    Parameters
+    ----------
+    path
+        The file. Give either this or `text`.
+    header
+        Whether the first row names the columns. By default it does only if it is one name short, and a first
+        row of words above numbers is an error.
+    sep, dec
+        The separator and the decimal mark. By default white space, unless the file plainly has another.
+    quote
+        By default double quotes, or single ones if the file has only those.
+    comment_char
+        What starts a comment.
+    text
+        The table itself, in place of a file.
+    **options
+        The other arguments of `read_csv`.
+
+    Returns
+    -------
+    DataFrame
+        The table. With no header, its columns are V1, V2 and so on.
+
+    Notes
+    -----
+    In R: `read.table(file, header = TRUE)`.
+
+    Examples
+    --------
+    >>> import pystats as ps
+    >>> ps.read_table(text="dose dead\\n1 4\\n2 9", header=True).to_dict("list")
+    {'dose': [1, 2], 'dead': [4, 9]}
+    """
+    checked = checked_options(
+        header=header, sep=sep, quote=quote, dec=dec, comment_char=comment_char, **options
+    )
+    return _read("read_table", path, text, replace(checked, spaced=True, either_quote=quote is None))
+
+
+def _read(function: str, path: Any, text: Any, options: Options) -> pd.DataFrame:
+    if (path is None) == (text is None) or not isinstance(text, str | None):
+        raise ArgumentError(f"{function} takes either a file's name as path, or its contents as text=.")
     source = checked_path(path) if text is None else text
     with reading(path or "the text"):
         if not isinstance(source, str) and is_another_kind(source):

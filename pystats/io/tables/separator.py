@@ -21,6 +21,8 @@ def find_separator(text: str, options: Options) -> str:
     if len(best) == 2 and best[0] == "," and not _holds_separator(cut[best[1]]):
         return best[1]  # Every comma is inside a number.
     words = _first_rows(text, "", options)
+    if options.spaced and _is_even(words[1:] or words) and not _holds_separator(words) and "\t" not in best:
+        return ""
     if best:
         # Tabs that only line up the columns, and decimal commas, also look like separators.
         cuts_well = any(_is_even(cut[sep]) and not _has_numbers_in_one_cell(cut[sep]) for sep in best)

@@ -44,6 +44,7 @@ def glm(
     epsilon: float = 1e-8,
     trace: bool = False,
     control: Mapping[str, Any] | None = None,
+    contrasts: Mapping[str, Any] | None = None,
     env: Mapping[str, Any] | None = None,
     engine: str = "auto",
 ) -> Glm:
@@ -64,6 +65,9 @@ def glm(
     na_action
         "omit" leaves out incomplete rows. "exclude" does too, but keeps their places in the residuals and
         fitted values. "fail" stops.
+    contrasts
+        How factors are coded, as in `{"g": "contr.sum"}`: "contr.treatment", "contr.sum", "contr.helmert",
+        "contr.SAS", "contr.poly", or a matrix with a row for each level.
     env
         Values for names in the formula that are not columns.
     offset
@@ -100,7 +104,7 @@ def glm(
     """
     rows = {"weights": weights, "subset": subset, "offset": offset, "na_action": na_action, "env": env}
     own = {"start": start, "maxit": maxit, "epsilon": epsilon, "trace": trace, "control": control}
-    arguments: dict[str, Any] = rows | own
+    arguments: dict[str, Any] = rows | own | {"contrasts": contrasts}
     return cast(
         Glm, fit_request(request_for("glm", formula, data, family=family, engine=engine, **arguments))
     )
@@ -146,6 +150,7 @@ def lm(
     subset: Values | str | None = None,
     offset: Values | str | None = None,
     na_action: str = "omit",
+    contrasts: Mapping[str, Any] | None = None,
     env: Mapping[str, Any] | None = None,
     engine: str = "auto",
 ) -> Lm:
@@ -164,6 +169,9 @@ def lm(
     na_action
         "omit" leaves out incomplete rows. "exclude" does too, but keeps their places in the residuals and
         fitted values. "fail" stops.
+    contrasts
+        How factors are coded, as in `{"g": "contr.sum"}`: "contr.treatment", "contr.sum", "contr.helmert",
+        "contr.SAS", "contr.poly", or a matrix with a row for each level.
     env
         Values for names in the formula that are not columns.
     offset
@@ -189,4 +197,6 @@ def lm(
     37.22727012 -3.87783074 -0.03177295
     """
     rows: dict[str, Any] = {"weights": weights, "subset": subset, "offset": offset, "na_action": na_action}
-    return cast(Lm, fit_request(request_for("lm", formula, data, env=env, engine=engine, **rows)))
+    return cast(
+        Lm, fit_request(request_for("lm", formula, data, contrasts=contrasts, env=env, engine=engine, **rows))
+    )

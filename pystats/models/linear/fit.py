@@ -1,7 +1,7 @@
 """A fitted `glm` or `lm`. Figures that need another pass over the rows are computed on first use."""
 
 from collections.abc import Mapping
-from dataclasses import InitVar, dataclass, fields
+from dataclasses import InitVar, dataclass
 from functools import cached_property, lru_cache
 from typing import Any, ClassVar
 
@@ -14,7 +14,7 @@ from pystats.base.hints import choice
 from pystats.base.threads import quiet_blas
 from pystats.errors import ArgumentError
 from pystats.model.likelihood import LogLik
-from pystats.model.model import NEEDS_ROWS, Model, as_model
+from pystats.model.model import NEEDS_ROWS, Model, Traits, as_model
 from pystats.models.linear import statistics
 from pystats.models.linear.engines.problem import BlockedRows, Control, Problem, Solution
 from pystats.models.linear.families.family import Family
@@ -41,21 +41,15 @@ class Fit(Model):
     """On the `r` engine, R's own model without its rows."""
     stored_call: Mapping[str, str] | None = None
     """For a model from R, the arguments that R printed."""
-    anova: pd.DataFrame | None = None
-    """For the result of `step`, the steps taken."""
     known: InitVar[Mapping[str, Any] | None] = None
     """Figures that need not be computed, such as R's own. A changed copy computes them afresh."""
 
     is_lm: ClassVar[bool] = False
+    has_own_covariance: ClassVar[bool] = True
+    """False in the copy that a verb makes for its argument `vcov`."""
 
     def __post_init__(self, known: Mapping[str, Any] | None) -> None:
         vars(self).update(known or {})
-
-    @property
-    def figures_so_far(self) -> dict[str, Any]:
-        """What a copy with the same solution may take as known."""
-        given = {field.name for field in fields(self)}
-        return {name: value for name, value in vars(self).items() if name not in given}
 
     @property
     def family(self) -> Family:
@@ -196,6 +190,18 @@ class Fit(Model):
         """The weights of the last iteration, from which R takes its errors and leverages."""
         return np.concatenate(
             self.problem.total(lambda block: [block.working_weights(self.solution.previous)])
+        )
+
+    @property
+    def fitted_means(self) -> Floats:
+        return self.mu
+
+    @property
+    def traits(self) -> Traits:
+        weights = self.table.weights if isinstance(self.table, Problem) else None
+        family = self.family.family.removeprefix("quasi") or "quasi"
+        return Traits(
+            family, self.family.link, "", self.converged, weights is not None and bool(np.ptp(weights))
         )
 
     @property

@@ -59,7 +59,7 @@ def fit_partitions(fit_type: type[Fit], request: Request) -> Fit:
     categories = _categories(surveys, needed)
     witnesses = pd.concat([_with_categories(each.witnesses, categories) for each in surveys if each.rows])
     sample = complete_rows(terms, witnesses.reset_index(drop=True), options)
-    design, values = learn_design(terms, sample.values, sample.learned, rows)
+    design, values = learn_design(terms, sample.values, sample.learned, rows, contrasts=options.contrasts)
     _refuse_dates_as_text(design, sample)
     frame = ModelFrame(design, replace(sample, values=values), witnesses.index)
     check_classes(frame)

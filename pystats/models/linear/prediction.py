@@ -3,18 +3,20 @@
 from typing import Any
 
 import numpy as np
+import pandas as pd
 from scipy.special import stdtrit
 
 from pystats.base.arrays import Floats
 from pystats.base.frames import as_frame
-from pystats.base.hints import check_level
+from pystats.base.hints import check_level, choice
 from pystats.base.provenance import Memory, remember
-from pystats.base.threads import join_over
+from pystats.base.threads import join_over, sum_over
 from pystats.errors import warn
 from pystats.formula.matrix import ModelMatrix
 from pystats.formula.newdata import NewRows, encode_new
 from pystats.model.estimability import warn_if_not_estimable
 from pystats.model.referee import predict_in_r
+from pystats.models.linear.families.links import LINKS, Link
 from pystats.models.linear.fit import Fit
 
 
@@ -46,6 +48,44 @@ def predict(
     result = fit.by_any_row(columns["fit"], newdata)
     remember(result, Memory(fit.classes, is_link=type == "link" and fit.family.link != "identity"))
     return result
+
+
+def by_term(fit: Fit, newdata: Any) -> pd.DataFrame:
+    """Each term's part of the linear predictor, measured from its mean in training if there is an intercept."""
+    design, beta, trained = fit.design, fit.solution.beta, fit.problem.matrix
+    table = None if newdata is None else as_frame(newdata, "newdata")
+    rows = NewRows(trained, None, None) if table is None else encode_new(design, table, fit.request.options)
+    parts, constant = (
+        np.empty((rows.matrix.rows, len(design.widths))),
+        beta[0] if design.terms.intercept else 0.0,
+    )
+    for place, members in enumerate(design.terms.members):
+        own = (design.assign == place + 1) & fit.solution.estimable
+        centre = trained.select(own).times(beta[own]).mean() if design.terms.intercept else 0.0
+        parts[:, place] = rows.matrix.select(own).times(beta[own]) - centre
+        constant += centre
+        for member in set(members) & rows.gaps.keys():
+            parts[rows.gaps[member], place] = np.nan
+    found: pd.DataFrame = fit.by_any_row(parts, table, columns=list(design.terms.labels))
+    found.attrs["constant"] = float(constant)
+    return found
+
+
+def average_with_gradient(fit: Fit, rows: NewRows, type: str | None) -> tuple[Floats, Floats]:
+    on_link = choice("type", type or "response", ("response", "link")) == "link"
+    return average_mean(rows, fit.solution.beta, LINKS["identity"] if on_link else fit.family.link_function)
+
+
+def average_mean(rows: NewRows, beta: Floats, link: Link) -> tuple[Floats, Floats]:
+    """The average prediction, and how it moves with each coefficient."""
+
+    def total(block: slice) -> Floats:
+        x = rows.matrix.take(block).to_array()
+        means, slopes = link.inverse(x @ beta + (0 if rows.offset is None else rows.offset[block]))
+        return np.append(means.sum(), np.broadcast_to(slopes, len(x)) @ x)
+
+    averages = sum_over(rows.matrix.slices(written_out=True), total) / rows.matrix.rows
+    return averages[:1], averages[None, 1:]
 
 
 def block_means(fit: Fit, rows: NewRows) -> Floats:

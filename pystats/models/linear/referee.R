@@ -1,6 +1,6 @@
 # What the referee reports of a glm or lm, and how it predicts.
 
-describe_glm <- function(model) {
+describe_glm <- function(model, frame) {
   digest <- summary(model)
   kept <- seq_len(model$rank)
   triangle <- if (model$rank) model$qr$qr[kept, kept, drop = FALSE] else matrix(0, 0, 0)

@@ -1,7 +1,7 @@
 """The arguments that only `glm` and `lm` take."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
@@ -28,8 +28,11 @@ class GlmSettings(Settings):
     def _limits(self) -> dict[str, Any]:
         return {"maxit": self.control.maxit, "epsilon": self.control.epsilon}
 
+    def for_other_terms(self) -> "GlmSettings":
+        return replace(self, control=replace(self.control, start=None))
+
     def in_call(self, shared: dict[str, str]) -> dict[str, str]:
-        last = {name: shared.pop(name) for name in ["offset"] if name in shared}
+        last = {name: shared.pop(name) for name in ("offset", "contrasts") if name in shared}
         if self.control.start is not None:
             shared["start"] = f"c({', '.join(f'{value:.15g}' for value in self.control.start)})"
         return {"formula": shared["formula"], "family": self.family.r_code()} | shared | last
@@ -43,7 +46,8 @@ class LmSettings(Settings):
     family, control = gaussian(), LEAST_SQUARES
 
     def in_call(self, shared: dict[str, str]) -> dict[str, str]:
-        return {name: shared[name] for name in ("formula", "data", "subset") if name in shared} | shared
+        order = ("formula", "data", "subset", "weights", "na.action", "contrasts", "offset")
+        return {name: shared[name] for name in order if name in shared}
 
 
 @public

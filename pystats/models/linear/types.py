@@ -16,7 +16,16 @@ from pystats.errors import ArgumentError, ConvergenceWarning, SeparationWarning,
 from pystats.model.probabilities import by_class
 from pystats.models.linear import leave_one_out, prediction, printout, stored
 from pystats.models.linear.fit import Fit
-from pystats.models.linear.inference import anova, broom, confint, odds, summary
+from pystats.models.linear.inference import (
+    anova,
+    broom,
+    confint,
+    odds,
+    robust,
+    single_terms,
+    summary,
+    term_tests,
+)
 from pystats.models.linear.plots import diagnostics
 from pystats.models.linear.rds import writing
 from pystats.models.linear.separation import find_separation
@@ -27,6 +36,12 @@ class _Linear(Fit):
     confint_default = confint.wald_intervals
     odds_ratios = odds.odds_ratios
     anova_table = anova.anova
+    term_tests = term_tests.term_tests
+    criterion = single_terms.criterion
+    without_terms = single_terms.deletions
+    with_terms = single_terms.additions
+    with_covariance = robust.with_covariance
+    average_with_gradient = prediction.average_with_gradient
     tidy = broom.tidy
     augment = broom.augment
     plot = diagnostics.plot
@@ -35,6 +50,10 @@ class _Linear(Fit):
     deletions = leave_one_out.deletions_of
 
     def _predict(self, newdata: Any, type: str, se_fit: bool, interval: str, level: float) -> Any:
+        if type == "terms":
+            if se_fit or interval != "none":
+                raise ArgumentError('type="terms" comes without standard errors or intervals.')
+            return prediction.by_term(self, newdata)
         each = partial(prediction.predict, type=type, se_fit=se_fit, interval=interval, level=level)
         if is_dask(newdata) or (newdata is None and is_dask(self.request.data)):
             from pystats.models.linear.partitioned import predict_partitions  # Dask is optional.
@@ -69,7 +88,7 @@ class Lm(_Linear):
     ) -> Any:
         interval = choice("interval", interval, ("none", "confidence", "prediction"))
         return self._predict(
-            newdata, choice("type", type or "response", ["response"]), se_fit, interval, level
+            newdata, choice("type", type or "response", ["response", "terms"]), se_fit, interval, level
         )
 
     def bounds(self, newdata: pd.DataFrame, interval: str, level: float) -> tuple[Floats, Floats, Floats]:
@@ -85,6 +104,7 @@ class Lm(_Linear):
 class Glm(_Linear):
     """A generalised linear model, from `glm`."""
 
+    default_type = "link"
     intervals = ("conf_int",)
     confint = confint.profile_intervals
     glance = broom.glance_at_glm
@@ -99,7 +119,7 @@ class Glm(_Linear):
         interval: str = "none",
         level: float = 0.95,
     ) -> Any:
-        scales = ("link", "response")
+        scales = ("link", "response", "terms")
         type = choice("type", type or "link", (*scales, "prob", "class") if self.outcomes else scales)
         if interval != "none":
             raise ArgumentError(
@@ -127,7 +147,11 @@ class Glm(_Linear):
         for trouble in self.solution.troubles:
             warn(trouble, ConvergenceWarning)
         if found := find_separation(self):
-            warn(found.message, SeparationWarning)
+            is_logistic = (
+                self.family.family == "binomial" and self.family.link == "logit" and found.established
+            )
+            cure = " For finite estimates, use Firth's method: ps.logistf(formula, data)."
+            warn(found.message + (cure if is_logistic else ""), SeparationWarning)
 
     def no_optimum(self) -> str | None:
         found = find_separation(self)

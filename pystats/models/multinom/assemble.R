@@ -9,7 +9,7 @@ assemble_multinom <- function(parts) {
   start <- c(if (!is_single_logit) numeric(columns + 1L), rbind(0, t(parts$coefficients)))
   given <- `attr<-`(terms, "predvars", as.call(c(quote(list), unname(as.list(frame)[seq_along(parts$values)]))))
   model <- eval(bquote(nnet::multinom(
-    given, frame, weights = .(parts$weights), Wts = start, maxit = 0,
+    given, frame, weights = .(parts$weights), contrasts = .(chosen_contrasts(parts)), Wts = start, maxit = 0,
     MaxNWts = length(start), Hess = TRUE, trace = FALSE
   )))
   ours <- if (is_single_logit) parts$probabilities[, 2L] else parts$probabilities

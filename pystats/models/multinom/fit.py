@@ -12,13 +12,13 @@ from pystats.base.arrays import Bools, Floats
 from pystats.base.factors import level_label
 from pystats.base.frames import as_frame
 from pystats.base.hints import choice
-from pystats.base.threads import join_over
+from pystats.base.threads import join_over, sum_over
 from pystats.errors import ArgumentError
 from pystats.formula.matrix import ModelMatrix
 from pystats.formula.newdata import NewRows, encode_new
 from pystats.model.estimability import warn_if_not_estimable
 from pystats.model.likelihood import LogLik
-from pystats.model.model import NEEDS_ROWS, Model
+from pystats.model.model import NEEDS_ROWS, Model, Traits
 from pystats.model.probabilities import by_class
 from pystats.model.referee import predict_in_r
 from pystats.models.multinom.newton import Choices, Estimates, row_blocks, softmax
@@ -97,6 +97,11 @@ class MultinomFit(Model):
         return int(total) if total.is_integer() else total
 
     @property
+    def df_residual(self) -> float:
+        """As `step` counts it."""
+        return self.nobs - self.parameters
+
+    @property
     def log_lik(self) -> LogLik:
         return LogLik.of(-self.deviance / 2, self.parameters, self.nobs)
 
@@ -143,6 +148,14 @@ class MultinomFit(Model):
         return probabilities_of(self.choices.matrix, self.estimates.coefficients)
 
     @property
+    def fitted_means(self) -> Floats:
+        return self.mu
+
+    @property
+    def traits(self) -> Traits:
+        return super().traits._replace(link="logit", method="", converged=self.converged)
+
+    @property
     def fitted_values(self) -> pd.DataFrame:
         values: pd.DataFrame = self.predict(type="probs")
         return values
@@ -185,6 +198,21 @@ class MultinomFit(Model):
         if rows.lacks_level is not None:
             probabilities[rows.lacks_level] = np.nan
         return probabilities
+
+    def average_with_gradient(self, rows: NewRows, type: str | None) -> tuple[Floats, Floats]:
+        """Each class's average probability, and how it moves with each coefficient."""
+        choice("type", type or "probs", ("probs", "response"))
+
+        def total(block: ModelMatrix) -> Floats:
+            p, x = probabilities_of(block, self.estimates.coefficients), block.to_array()
+            gradients = [
+                (p[:, [own]] * (np.eye(len(self.classes))[own] - p))[:, 1:].T @ x
+                for own in range(len(self.classes))
+            ]
+            return np.column_stack([p.sum(axis=0), np.reshape(gradients, (len(gradients), -1))])
+
+        averages = sum_over(rows.matrix.blocks(written_out=True), total) / rows.matrix.rows
+        return averages[:, 0], averages[:, 1:]
 
 
 def probabilities_of(matrix: ModelMatrix, coefficients: Floats) -> Floats:

@@ -135,4 +135,8 @@ def likelihood_ratios(*fits: Any, test: Any = None) -> pd.DataFrame:
     if tested:
         table["Pr(Chi)"] = chi_squared_tail(table["LR stat."], table["Df"])
     response = models[0].design.terms.variable_labels[0]
-    return headed(table, f"Likelihood ratio tests of Multinomial Models\n\nResponse: {response}\n")
+    return headed(table, f"Likelihood ratio tests of Multinomial Models\n\nResponse: {response}\n", _plainly)
+
+
+def _plainly(table: pd.DataFrame) -> str:
+    return repr(NumberFrame(table))

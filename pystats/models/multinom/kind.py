@@ -73,7 +73,12 @@ MULTINOM = Kind(
     fit_frame,
     ("auto", "fast", "r"),
     Referee(
-        "nnet::multinom", Path(__file__).with_name("referee.R"), ("deviance", "aic"), 1e-5, stops_early=True
+        "nnet::multinom",
+        Path(__file__).with_name("referee.R"),
+        ("deviance", "aic"),
+        1e-5,
+        stops_early=True,
+        script_tolerance=5e-3,
     ),
     from_json=_from_json,
 )
@@ -87,6 +92,7 @@ def multinom(
     weights: Values | str | None = None,
     subset: Values | str | None = None,
     na_action: str = "omit",
+    contrasts: Mapping[str, Any] | None = None,
     env: Mapping[str, Any] | None = None,
     maxit: int = 100,
     trace: bool = False,
@@ -107,6 +113,8 @@ def multinom(
     na_action
         "omit" leaves out incomplete rows. "exclude" does too, but keeps their places in the residuals and
         fitted values. "fail" stops.
+    contrasts
+        How factors are coded, as for `glm`.
     env
         Values for names in the formula that are not columns.
     maxit
@@ -133,5 +141,7 @@ def multinom(
     ['setosa', 'versicolor', 'virginica']
     """
     rows: dict[str, Any] = {"weights": weights, "subset": subset, "na_action": na_action, "env": env}
-    request = request_for("multinom", formula, data, maxit=maxit, trace=trace, engine=engine, **rows)
+    request = request_for(
+        "multinom", formula, data, contrasts=contrasts, maxit=maxit, trace=trace, engine=engine, **rows
+    )
     return cast(Multinom, fit_request(request))

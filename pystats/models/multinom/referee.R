@@ -1,6 +1,6 @@
 # What the referee reports of a multinom, and how it predicts.
 
-describe_multinom <- function(model) {
+describe_multinom <- function(model, frame) {
   # nnet's vcov drops the Hessian's small directions, which on unscaled columns are real, so R inverts all of it.
   scale <- outer(diag(model$Hessian), diag(model$Hessian))^-0.5
   covariance <- tryCatch(solve(model$Hessian * scale) * scale, error = function(singular) vcov(model))
@@ -12,6 +12,5 @@ describe_multinom <- function(model) {
 }
 
 predict_multinom <- function(model, newdata, type) {
-  loadNamespace("nnet")
   list(fit = matrix(predict(model, newdata, type = "probs"), nrow(newdata)))
 }

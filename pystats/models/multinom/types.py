@@ -9,7 +9,7 @@ from pystats.base.arguments import public
 from pystats.errors import ConvergenceWarning, SeparationWarning, warn
 from pystats.io.rds.parts import ASSEMBLE, model_parts
 from pystats.model.model import RObjectCode
-from pystats.models.multinom import inference, printout
+from pystats.models.multinom import inference, printout, terms
 from pystats.models.multinom.fit import MultinomFit
 from pystats.models.multinom.separation import describe_separation
 
@@ -21,6 +21,10 @@ class Multinom(MultinomFit):
     confint_default = inference.wald_intervals
     odds_ratios = inference.odds_ratios
     anova_table = inference.likelihood_ratios
+    criterion = terms.criterion
+    without_terms = terms.without_terms
+    with_terms = terms.with_terms
+    term_tests = terms.term_tests
     tidy = inference.tidy
     glance = inference.glance
     __str__ = printout.describe_multinom

@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 
 from pystats.errors import ArgumentError
-from pystats.plots.canvas import axes_for
+from pystats.printing.canvas import axes_for
 
 SIZE, DOTS_PER_INCH = (7.0, 6.0), 150
 

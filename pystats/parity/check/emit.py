@@ -14,7 +14,6 @@ from jinja2 import Environment, PackageLoader
 
 from pystats.base.hints import listing
 from pystats.errors import DataError
-from pystats.model.referee import referee_of
 from pystats.parity.check.model import Reproduction
 from pystats.parity.check.run import Place
 
@@ -55,7 +54,7 @@ def write_script(folder: Path, script: Path, place: Place, model: Reproduction) 
         dates=[name for name, kind in kinds.items() if kind == "date"],
         recipe=recipe,
         expected=zip(expected.names, expected.coefficients.tolist(), expected.errors.tolist(), strict=True),
-        tolerance=referee_of(recipe.function).tolerance,
+        tolerance=model.tolerance,
     )
     (folder / f"{stem}.py").write_text(code, encoding="utf-8")
 

@@ -24,8 +24,9 @@ from pystats.parity.report import Outcome
 
 _REFIT_TO_THE_END = """
 frame <- readRDS(path)$frame
-model <- do.call(eval(str2lang(fitter)), c(list(quote(frame)), lapply(settings, as.vector)))
-c(describe_frame(model, frame, 0L), get(paste0("describe_", kind))(model))
+arguments <- c(list(quote(frame), contrasts = eval(str2lang(contrasts))), lapply(settings, as.vector))
+model <- do.call(eval(str2lang(fitter)), arguments)
+c(describe_frame(frame, 0L), get(paste0("describe_", kind))(model, frame))
 """
 
 
@@ -47,6 +48,7 @@ class Reproduction:
     recipe: Recipe
     expected: Side
     fit: Model
+    tolerance: float
     key: str = ""
     """What R's predictions from this model know it by."""
 
@@ -63,9 +65,9 @@ def check_record(function: str, path: Path, engine: str) -> tuple[Verdict, Repro
             fit = recipe.fit(engine)
             theirs = _their_side(record, fit.request, path)
             sides = [_in_r_spelling(native_side(fit), dict(record["respelled"] or {})), theirs]
-            comparison = judge(
-                sides, {fit.engine: fit}, referee_of(function).tolerance, measure_noise=lambda: _noise(fit)
-            )
+            referee = referee_of(function)
+            tolerance = referee.script_tolerance if "found" in record else referee.tolerance
+            comparison = judge(sides, {fit.engine: fit}, tolerance, measure_noise=lambda: _noise(fit))
     # A ValueError is pandas refusing what R allows, such as two levels that are spelled alike.
     except (PystatsError, rbridge.BridgeError, ValueError) as error:
         return Verdict(title, spelling, Outcome.UNCHECKED, str(error)), None
@@ -76,7 +78,9 @@ def check_record(function: str, path: Path, engine: str) -> tuple[Verdict, Repro
     if record["restyled"] and parted_at in ("levels", "columns"):
         outcome, detail = Outcome.UNCHECKED, f"The script's scipen or OutDec respells numbers, and {detail}"
     verdict = Verdict(title, spelling, outcome, detail, comparison.largest_difference, notes)
-    return verdict, Reproduction(recipe, theirs, fit, record["key"]) if outcome is Outcome.AGREE else None
+    return verdict, Reproduction(
+        recipe, theirs, fit, tolerance, record["key"]
+    ) if outcome is Outcome.AGREE else None
 
 
 def _title(function: str, record: Mapping[str, Any]) -> str:
@@ -89,12 +93,13 @@ def _title(function: str, record: Mapping[str, Any]) -> str:
 def _their_side(record: Mapping[str, Any], request: Request, path: Path) -> Side:
     """The numbers that the script got, with its rows in the table's order."""
     kind, referee, found = request.kind, referee_of(request.kind), record.get("found")
-    if referee.stops_early:
+    if found is None:
         settings = {
             name: value for name, value in request.settings.for_referee()[1].items() if name != "model"
         }
         variables = {"path": str(path), "fitter": referee.function, "kind": kind, "settings": settings}
-        found = run_referee(kind, _REFIT_TO_THE_END, **variables)
+        contrasts = request.r_arguments().get("contrasts", "NULL")
+        found = run_referee(kind, _REFIT_TO_THE_END, contrasts=contrasts, **variables)
     used = np.asarray(record["used"], dtype=np.intp)
     side, order = (
         r_side({**(found or {}), "rows": used}, kind, len(request.data)),

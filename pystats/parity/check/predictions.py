@@ -12,7 +12,6 @@ from pystats.model.model import Model
 from pystats.model.referee import referee_of
 from pystats.parity.check.model import Verdict
 from pystats.parity.check.recipe import column_from_r
-from pystats.parity.check.recording import NNET_TOLERANCE
 from pystats.parity.compare.side import as_means
 from pystats.parity.report import Outcome
 
@@ -33,13 +32,17 @@ def check_prediction(title: str, record: Mapping[str, Any], refits: Mapping[str,
     if ours.ndim > theirs.ndim:
         ours = ours[:, -1]
     referee = referee_of(fit.request.kind)
-    tolerance = NNET_TOLERANCE if referee.stops_early else referee.tolerance
+    tolerance = referee.script_tolerance
     notes = tuple(dict.fromkeys(str(warning.message) for warning in caught))
     if ours.shape != theirs.shape or (np.isfinite(ours) != np.isfinite(theirs)).any():
         return Verdict(title, "", Outcome.MISMATCH, "R predicts other rows than pystats does.", notes=notes)
     known = np.isfinite(theirs)
     sizes = np.abs(theirs[known])
-    sizes = np.ones(1) if referee.stops_early or not sizes.any() else np.maximum(sizes, sizes.mean())
+    sizes = (
+        np.ones(1)
+        if (referee.stops_early and fit.outcomes) or not sizes.any()
+        else np.maximum(sizes, sizes.mean())
+    )
     difference = float(np.max(np.abs(ours[known] - theirs[known]) / sizes, initial=0))
     detail = f"the largest difference in {len(ours):,} rows is {difference:.1e} (tolerance {tolerance:.0e})."
     return Verdict(

@@ -48,6 +48,10 @@ def recipe_of(function: str, record: Mapping[str, Any]) -> Recipe:
         name: column_from_r(name, found, notes) for name, found in dict(record["columns"] or {}).items()
     }
     arguments = kind_named(function).recorded_arguments(record) | dict(record["extras"] or {})
+    if contrasts := dict(record["contrasts"] or {}):
+        # A variable such as d$g has become a plain column.
+        ours = {theirs: name for name, theirs in dict(record["respelled"] or {}).items()}
+        arguments["contrasts"] = {ours.get(name, name): _contrast(found) for name, found in contrasts.items()}
     if record["na_action"] != "omit":
         arguments["na_action"] = record["na_action"]
     if constants := dict(record["constants"] or {}):
@@ -86,6 +90,17 @@ def column_from_r(name: str, found: Mapping[str, Any], notes: list[str]) -> Any:
         )
         return factor
     return np.asarray(factor, dtype=object)
+
+
+def _contrast(found: Any) -> Any:
+    if isinstance(found, str):
+        return found
+    values = np.asarray(found["values"])
+    return (
+        dict(zip(found["headings"], values.T.tolist(), strict=True))
+        if len(found["headings"])
+        else values.tolist()
+    )
 
 
 def _constant(found: Mapping[str, Any]) -> Any:

@@ -14,54 +14,43 @@ text_of <- function(code, control = "niceNames") {
   paste(trimws(deparse(code, width.cutoff = 500L, backtick = TRUE, control = control)), collapse = " ")
 }
 
-record_fit <- function(fitter, model, made, arguments) {
-  formula <- formula(model$terms)
-  attributes(formula) <- NULL
+record_fit <- function(fitter, model, made, given) {
+  kind <- KINDS[[fitter]]
+  formula <- bare_formula(model, made$frame)
   restyled <- getOption("scipen", 0) != 0 || getOption("OutDec") != "."
   shown <- list(title = text_of(formula), restyled = restyled, key = model_key(model))
-  if (fitter == "glm") shown$family <- describe_family(model$family)
-  c(shown, leaving_no_trace({
-    check_settings(fitter, model, made)
+  c(shown, if (!is.null(kind$shown)) kind$shown(model), leaving_no_trace({
+    check_frame(model, made)
     c(
-      raw_variables(formula, made), row_choice(made),
-      if (fitter == "glm") list(control = model$control, start = I(as.double(arguments$start))),
-      if (fitter == "multinom") list(frame = bare_frame(made$frame)) else list(found = numbers_of(model, made$frame))
+      kind$arguments(model, given, made$frame), raw_variables(formula, made), row_choice(made),
+      list(contrasts = chosen_contrasts(model, made$frame), seed = I(as.double(made$seed))),
+      if (isTRUE(kind$is_refitted)) list(frame = bare_frame(made$frame)) else list(found = numbers_of(fitter, model, made$frame))
     )
   }))
 }
 
-describe_family <- function(family) {
-  is_power <- startsWith(family$link, "mu^")
-  list(name = family$family, link = family$link, variance = family$varfun,
-       power = if (is_power) environment(family$linkfun)$lambda)
+bare_formula <- function(model, frame) {
+  terms <- if (inherits(model$terms, "terms")) model$terms else attr(frame, "terms")
+  `attributes<-`(formula(terms), NULL)
 }
 
-check_settings <- function(fitter, model, made) {
+check_frame <- function(model, made) {
   if (is.null(made$locals$variables)) refuse("It was fitted from a finished model frame, not from variables.")
   if (!has_converged(model)) refuse(NOT_CONVERGED)
   learned <- attr(made$locals$.formula, "predvars")
   if (!is.null(learned) && !identical(learned, attr(made$locals$.formula, "variables"))) {
     refuse("Its formula is another model's terms, with the bases that were learned there.")
   }
-  if (inherits(model, "mlm")) refuse("pystats has no lm with several responses.")
-  if (fitter == "glm" && !identical(model$method, "glm.fit") && !identical(model$method, glm.fit)) {
-    refuse("pystats has no method= other than glm.fit.")
-  }
-  if (fitter == "lm" && model$rank && is.null(model$qr)) refuse("With qr = FALSE, R keeps no standard errors.")
-  if (fitter == "lm" && any(model$qr$tol != 1e-7)) refuse("pystats has no tol= for lm.")
-  if (fitter == "multinom" && any(model$decay != 0)) refuse("pystats has no penalty (decay=) for multinom.")
-  if (isTRUE(model$censored)) refuse("pystats has no censored= for multinom.")
-  for (name in c("etastart", "mustart")) {
-    if (sprintf("(%s)", name) %in% names(made$frame)) refuse("pystats has no ", name, "=.")
-  }
-  for (name in names(model$contrasts)) {
-    used <- model$contrasts[[name]]
-    usual <- if (is.ordered(made$frame[[name]])) "contr.poly" else "contr.treatment"
-    if (!identical(unname(used), usual)) {
-      refuse(name, " is coded by ", if (is.character(used)) used else "contrasts of its own",
-             ", and pystats has only R's default, ", usual, ".")
-    }
-  }
+}
+
+# The codings that are not R's usual ones, whether they came from an argument, an option or the factor itself.
+chosen_contrasts <- function(model, frame) {
+  used <- model[["contrasts"]]
+  usual <- lapply(frame[names(used)], function(column) if (is.ordered(column)) "contr.poly" else "contr.treatment")
+  chosen <- as.list(used)[!as.logical(mapply(function(one, other) identical(unname(one), other), used, usual))]
+  lapply(chosen, function(coding) {
+    if (is.character(coding)) unname(coding) else list(values = matrix(as.double(coding), nrow(coding)), headings = as.list(colnames(coding)))
+  })
 }
 
 describe_values <- function(value, name) {
@@ -172,10 +161,9 @@ row_choice <- function(made) {
   )
 }
 
-numbers_of <- function(model, frame) {
-  outline <- list(terms = without_workspace(model$terms), xlevels = lapply(model$xlevels, paste))
-  found <- c(describe_frame(outline, frame, 0L), describe_glm(model))
-  found[c("model", "triangle", "eta", "working_weights")] <- NULL
+numbers_of <- function(fitter, model, frame) {
+  found <- c(describe_frame(frame, 0L), get(paste0("describe_", fitter))(model, frame))
+  found[c("triangle", "eta", "working_weights")] <- NULL
   found
 }
 

@@ -8,17 +8,23 @@ import numpy as np
 
 import rbridge
 from pystats.base.progress import progress
+from pystats.model.referee import referee_of
 from pystats.parity.check.run import Event, Run
 from pystats.parity.port.ledger import Ledger
-from pystats.parity.port.pairing import EXACT
 from pystats.parity.port.slips import r_slips
 from pystats.parity.port.steps import Recording
 
-NNET_TOLERANCE = 5e-3
-"""By default nnet stops about this far from the optimum, or nearer."""
 PAST_THE_LIMIT = "Its later turns are past the limit for one place. Raise --most to check more."
-# The result of these is a step, or they only draw.
-_ACCOUNTED_FOR = ("stats::step", "MASS::stepAIC", "boot::cv.glm", "ggplot2::")
+# The result of these is a step, or they only draw, or they test a model that is a step.
+_ACCOUNTED_FOR = (
+    "stats::step",
+    "MASS::stepAIC",
+    "boot::cv.glm",
+    "ggplot2::",
+    "pscl::pR2",
+    "lmtest::",
+    "car::",
+)
 
 
 def read_record(path: Path) -> Any:
@@ -49,8 +55,10 @@ def _enter(ledger: Ledger, event: Event, record: Any) -> None:
     line, title = event.line, event.title
     if event.kind == "fit":
         design = (record["x"], record["y"], list(record["names"])) if len(record["y"]) else None
-        facts = {name: record[name] for name in ("family", "link", "omitted", "weighted", "has_offset")}
-        facts["tolerance"] = NNET_TOLERANCE if record["stops_early"] else EXACT
+        facts = {
+            name: record[name] for name in ("family", "link", "method", "omitted", "weighted", "has_offset")
+        }
+        facts["tolerance"] = referee_of(record["kind"]).script_tolerance
         title = f"{title}({record['formula']})"
         ledger.fit(line, title, record["key"], record["means"], design, list(record["classes"]), **facts)
     elif event.kind == "prediction":

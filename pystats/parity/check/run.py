@@ -9,14 +9,10 @@ import rbridge
 from pystats.errors import RUnavailableError
 from pystats.formula.syntax import quote
 from pystats.model import referee
+from pystats.model.registry import KINDS, kind_named
 from pystats.parity.process import Limits, run_process, script_text
 
 _HERE = Path(__file__).parent
-_SOURCES = [
-    referee.SOURCE,
-    referee.referee_of("glm").source,
-    *(_HERE / f"{name}.R" for name in ("watch", "record", "steps", "knit")),
-]
 _DOCUMENTS = (".rmd", ".qmd", ".rmarkdown")
 _MISSING_PACKAGE = re.compile(
     r"(?:no package called|requires some package installs:|[Pp]ackages?(?= \S+ (?:is )?required)) \W?(\w[\w.]*\w)"
@@ -60,6 +56,16 @@ class Run:
     notes: list[str] = field(default_factory=list)
 
 
+def _sources() -> list[Path]:
+    kinds = filter(None, (kind_named(name).referee for name in KINDS))
+    own = [_HERE / f"{name}.R" for name in ("watch", "record", "steps", "knit")]
+    return [
+        referee.SOURCE,
+        *own,
+        *dict.fromkeys(path for kind in kinds for path in (kind.source, kind.watcher)),
+    ]
+
+
 def run_script(script: Path, folder: Path, limits: Limits, refits: bool) -> Run:
     """Run it, and leave records in `folder`. With `refits`, they hold the raw variables of each fit."""
     code, is_document = script_text(script, ".R, .Rmd or .qmd"), script.suffix.lower() in _DOCUMENTS
@@ -69,7 +75,7 @@ def run_script(script: Path, folder: Path, limits: Limits, refits: bool) -> Run:
         raise RUnavailableError(str(error)) from None
     job = {
         "script": quote(str(script.absolute() if is_document else script)),
-        "sources": f"c({', '.join(quote(str(path)) for path in _SOURCES)})",
+        "sources": f"c({', '.join(quote(str(path)) for path in _sources())})",
         "code": quote(code),
         "is_document": str(is_document).upper(),
         "refits": str(refits).upper(),

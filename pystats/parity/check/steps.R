@@ -5,12 +5,12 @@ OTHER_MODELS <- list(
   MASS = c("lda", "qda", "glm.nb", "polr", "rlm", "lm.ridge", "glmmPQL"), class = c("knn", "knn1", "knn.cv"),
   nnet = "nnet", rpart = "rpart", tree = "tree", randomForest = "randomForest", ranger = "ranger", gbm = "gbm",
   e1071 = c("svm", "naiveBayes"), glmnet = "glmnet", caret = "knn3", mgcv = c("gam", "bam"), gam = "gam",
-  lme4 = c("lmer", "glmer"), nlme = c("lme", "gls"), survival = c("coxph", "survreg"), logistf = "logistf",
+  lme4 = c("lmer", "glmer"), nlme = c("lme", "gls"), survival = c("coxph", "survreg"),
   rms = c("lrm", "ols"), xgboost = "xgb.train", leaps = "regsubsets", pls = "mvr", ordinal = "clm",
   pscl = c("zeroinfl", "hurdle"), kknn = "train.kknn", FNN = c("knn", "knn.reg")
 )
 # These have a predict method, but are checked in another way or are no model of a response.
-NO_OTHER_MODEL <- c("glm", "lm", "multinom", "model_fit", "model_spec", "workflow", "train", "prcomp", "princomp",
+NO_OTHER_MODEL <- c("model_fit", "model_spec", "workflow", "train", "prcomp", "princomp",
                     "preProcess", "dummyVars", "poly", "ns", "bs")
 HINTS <- list(
   seed = "set.seed", drop = c("na.omit", "complete.cases", "drop_na"),
@@ -36,7 +36,7 @@ watch_step <- function(package, name, kind, inside, wanted, record) {
     if (busy || is.null(value) || !isTRUE(try(wanted(value, frame), silent = TRUE))) return()
     own <- sys.parent()
     at <- place_of(own)
-    title <- if (package %in% c("base", "stats", "nnet")) sub("[.].*", "", name) else paste0(package, "::", name)
+    title <- if (package %in% c("base", "stats") || kind == "prediction") sub("[.].*", "", name) else paste0(package, "::", name)
     if (grepl(paste0("^$|", inside), at$inside)) log_step(at, kind, title, record(value, frame))
   }
   surround(package, name, NULL, as.call(list(ends, quote(returnValue()))))
@@ -44,12 +44,13 @@ watch_step <- function(package, name, kind, inside, wanted, record) {
 
 watch_steps <- function() {
   always <- function(...) TRUE
-  for (name in c("predict.glm", "predict.lm", "predict.multinom")) local({
-    is_glm <- name == "predict.glm"
-    # predict.glm calls predict.lm.
-    wanted <- function(value, frame) is_glm == inherits(frame$object, "glm") && frame$type[[1]] != "terms"
-    watch_step(if (name == "predict.multinom") "nnet" else "stats", name, "prediction", "::(predict|augment|add_pred)",
-               wanted, prediction_step)
+  for (kind in KINDS) for (name in kind$predictors) local({
+    own <- kind
+    # One method may call another, as predict.glm calls predict.lm.
+    wanted <- function(value, frame) {
+      identical(KINDS[kind_of(frame$object)][[1]], own) && !any(frame$type[1] %in% c("terms", "coefficients", "nonzero"))
+    }
+    watch_step(kind$package, name, "prediction", "::(predict|augment|add_pred)", wanted, prediction_step)
   })
   watch_step("base", "table", "table", "^(caret::confusionMatrix|yardstick::|stats::xtabs|gmodels::)",
              function(value, frame) length(dim(value)) == 2, table_step)
@@ -71,7 +72,7 @@ watch_steps <- function() {
   }
 }
 
-is_checked_model <- function(model, ...) class(model)[[1]] %in% c("glm", "lm", "multinom")
+is_checked_model <- function(model, ...) class(model)[[1]] %in% unlist(lapply(KINDS, `[[`, "class"))
 
 other_model_begins <- function(name) {
   # Every glm and lm comes through these two, and so do many tests of them.
@@ -89,7 +90,7 @@ notice_model <- function(value) {
   kind <- class(value)[[1]]
   if (!is.object(value) || is.data.frame(value) || kind %in% classes_seen) return()
   classes_seen <<- c(classes_seen, kind)
-  if (explained || kind %in% NO_OTHER_MODEL || inherits(value, "model_fit") || inherits(value, "model_spec")) return()
+  if (explained || is_checked_model(value) || kind %in% NO_OTHER_MODEL || inherits(value, "model_fit") || inherits(value, "model_spec")) return()
   predicts <- function(class) !is.null(utils::getS3method("predict", class, TRUE, asNamespace("stats")))
   if (any(vapply(class(value), predicts, NA)) || (isS4(value) && methods::hasMethod("predict", kind))) {
     log_event("unchecked", statement[[1]], paste("a model of class", kind), "pystats does not check this kind of model.")
@@ -109,39 +110,44 @@ notice_statement <- function(code) {
   try(visit(code), silent = TRUE)
 }
 
-model_key <- function(model) paste(sprintf("%a", as.double(coef(model))), collapse = " ")
+model_key <- function(model) paste(sprintf("%a", as.double(KINDS[[kind_of(model)]]$key(model))), collapse = " ")
 
-has_converged <- function(model) !isFALSE(model$converged) && !isTRUE(model$convergence == 1)
+has_converged <- function(model) !isFALSE(model[["converged"]]) && !isTRUE(model[["convergence"]] == 1)
 
 plain_numbers <- function(values) if (is.matrix(values)) matrix(as.double(values), nrow(values)) else I(as.double(values))
 
+# With several classes, a column for each.
+response_numbers <- function(response) {
+  if (is.numeric(response) || is.logical(response)) return(response + 0)
+  classes <- factor(response)
+  diag(nlevels(classes))[classes, , drop = FALSE]
+}
+
 fit_step <- function(model, frame = model.frame(model)) {
-  if (inherits(model, "mlm")) refuse("pystats has no lm with several responses.")
   if (!has_converged(model)) refuse(NOT_CONVERGED)
-  is_multinom <- inherits(model, "multinom")
-  family <- if (is_multinom) list(family = "multinomial", link = "logit") else family(model)
+  name <- kind_of(model)
+  kind <- KINDS[[name]]
   response <- model.response(frame)
-  if (is_multinom) y <- round(model$fitted.values + model$residuals, 9) else y <- if (is.null(model$y)) response else model$y
-  x <- if (!job$refits) model.matrix(model$terms, frame, model$contrasts)
-  weights <- if (inherits(model, "glm")) model$prior.weights else model$weights
+  usual <- list(y = response_numbers(response), weights = model.weights(frame), classes = levels(response), link = "", method = name)
+  facts <- utils::modifyList(usual, kind$facts(model, frame))
+  means <- if (is.null(kind$fitted)) kind$means(on_frame(model, frame), frame, NULL) else kind$fitted(model, frame)
+  x <- if (!job$refits) model.matrix(attr(frame, "terms"), frame, model[["contrasts"]])
   list(
-    key = model_key(model), formula = text_of(`attributes<-`(formula(model$terms), NULL)),
-    means = plain_numbers(model$fitted.values), x = plain_numbers(x), y = plain_numbers(if (!job$refits) y),
-    names = as.list(colnames(x)), classes = as.list(if (is_multinom) model$lev else levels(response)),
-    family = if (family$family == "quasi") "quasi" else sub("^quasi", "", family$family), link = family$link,
-    stops_early = is_multinom, omitted = length(attr(frame, "na.action")), weighted = length(unique(c(weights))) > 1,
+    kind = name, key = model_key(model), formula = text_of(bare_formula(model, frame)),
+    means = plain_numbers(means), x = plain_numbers(x), y = plain_numbers(if (!job$refits) facts$y),
+    names = as.list(colnames(x)), classes = as.list(facts$classes), family = facts$family, link = facts$link,
+    method = facts$method, omitted = length(attr(frame, "na.action")), weighted = length(unique(c(facts$weights))) > 1,
     has_offset = !is.null(model.offset(frame))
   )
 }
 
 prediction_step <- function(value, frame) {
   model <- frame$object
+  kind <- KINDS[[kind_of(model)]]
   newdata <- if (!eval(quote(missing(newdata)), frame)) frame$newdata
-  is_multinom <- inherits(model, "multinom")
-  means <- if (is.null(newdata)) fitted(model) else predict(model, newdata, type = if (is_multinom) "probs" else "response")
-  if (is_multinom && length(model$lev) > 2) means <- matrix(means, ncol = length(model$lev))
-  is_link <- frame$type[[1]] == "link" && family(model)$link != "identity"
-  used <- if (job$refits) intersect(c(all.vars(delete.response(model$terms)), all.vars(model$call$offset)), names(newdata))
+  means <- kind$means(model, newdata, frame)
+  is_link <- identical(frame$type[1], "link") && kind$facts(model, NULL)$link != "identity"
+  used <- if (job$refits) intersect(c(all.vars(delete.response(terms(model))), all.vars(model$call$offset)), names(newdata))
   list(
     key = model_key(model), means = plain_numbers(means), scale = if (is_link) "link" else "response",
     is_new = !is.null(newdata), is_for_picture = !is.null(attr(newdata, "out.attrs")) && NROW(means) >= 1000,

@@ -1,4 +1,19 @@
-# Notices each glm, lm and multinom, and where in the script it was asked for.
+# Notices each fit of a kind that pystats has, and where in the script it was asked for.
+
+# Each kind adds itself, from the watch.R in its folder. An entry has:
+#   package, fitters, predictors: the functions to watch;  class: of the model;
+#   key(model): numbers that tell one model from another;
+#   means(model, newdata, given): predictions on the response's scale. `given` is the frame of predict, if any;
+#   fitted(model, frame): the same for the training rows, if the model holds them;
+#   facts(model, frame): its family, link and method, and y and the weights if they are not the frame's;
+#   arguments(model, given, frame): what its recorded_arguments reads. It refuses what pystats lacks;
+#   table(given): for a fitter that takes x and y in place of a formula, those two.
+KINDS <- list()
+
+kind_of <- function(model) {
+  found <- lapply(class(model), function(class) names(Filter(function(kind) class %in% kind$class, KINDS)))
+  utils::head(unlist(found), 1L)
+}
 
 # Packages that only pass on a fit which the script itself spelled out.
 PLUMBING <- c("base", "methods", "utils", "compiler", "parallel", "magrittr", "rlang", "purrr", "dplyr",
@@ -55,12 +70,9 @@ surround <- function(package, name, before, after) {
 }
 
 watch_fitters <- function() {
-  watch <- function(package, name) {
-    surround(package, name, as.call(list(fit_begins)), as.call(list(fit_ends, name, quote(returnValue()))))
+  for (kind in names(KINDS)) for (name in KINDS[[kind]]$fitters) {
+    surround(KINDS[[kind]]$package, name, as.call(list(fit_begins, kind)), as.call(list(fit_ends, kind, quote(returnValue()))))
   }
-  watch("stats", "glm")
-  watch("stats", "lm")
-  watch("nnet", "multinom")
   # Arguments such as subset = sample(n, 50) can be evaluated only once, so they are taken where R does that.
   surround(
     "stats", "model.frame.default",
@@ -72,13 +84,15 @@ watch_fitters <- function() {
   )
 }
 
-fit_begins <- function() running[[length(running) + 1L]] <<- list(depth = Inf)
+fit_begins <- function(kind) {
+  running[[length(running) + 1L]] <<- list(depth = Inf, package = KINDS[[kind]]$package, seed = random_state())
+}
 
 frame_ends <- function(frame) {
   last <- length(running)
   # The fitter's own frame is the shallowest; deeper ones were made for its arguments.
   if (last && is.data.frame(frame) && sys.nframe() < running[[last]]$depth) {
-    running[[last]] <<- list(depth = sys.nframe(), frame = frame, locals = parent.frame())
+    running[[last]][c("depth", "frame", "locals")] <<- list(sys.nframe(), frame, parent.frame())
   }
 }
 
@@ -107,12 +121,19 @@ saved <- function(at, what, record) {
 }
 
 fit_ends <- function(fitter, model) {
+  arguments <- parent.frame()
+  outer <- running[-length(running)]
+  kind <- KINDS[[fitter]]
+  # A formula method goes on to the default one, and cv.glmnet to glmnet.
+  is_part <- !is.null(kind$table) && kind$package %in% vapply(outer, `[[`, "", "package")
+  if (!busy && !is_part && !is.null(model) && !is.null(kind$table) && !inherits(model$terms, "terms")) {
+    leaving_no_trace(frame_from_table(kind$table(arguments)))
+  }
   made <- running[[length(running)]]
-  running[[length(running)]] <<- NULL
-  if (busy || !(is.null(model) || inherits(model, c("lm", "multinom")))) return()
+  running <<- outer
+  if (busy || is_part || !(is.null(model) || identical(kind_of(model), fitter))) return()
   own <- sys.parent()
   at <- place_of(own)
-  arguments <- parent.frame()
   explained <<- TRUE
   if (is.null(model)) return(log_event("unchecked", at$line, fitter, "It failed in R."))
   name <- if (job$refits) saved(at, fitter, c(
@@ -121,6 +142,16 @@ fit_ends <- function(fitter, model) {
   ))
   log_event("fit", at$line, at$caller, fitter, at$inside, paste(name, collapse = ""))
   if (!nzchar(at$inside)) log_step(at, "fit", fitter, fit_step(model, made$frame))
+}
+
+# Columns with no names are V1, V2 and so on.
+as_columns <- function(x) as.data.frame(if (is.null(dim(x)) || is.data.frame(x)) x else `rownames<-`(as.matrix(x), NULL))
+
+# It is noticed as the fit's own frame.
+frame_from_table <- function(table) {
+  running[[length(running)]]$depth <<- Inf
+  data <- data.frame(.y = table$y, as_columns(table$x), check.names = FALSE)
+  do.call(model.frame, list(`environment<-`(.y ~ ., baseenv()), data, weights = table$weights, na.action = na.pass))
 }
 
 # The package function, such as stats::step, that made this fit on its own account; or "".

@@ -17,6 +17,7 @@ _FIGURES = {
     "aic": "AIC",
     "df_residual": "Residual df",
     "iter": "Iterations",
+    "penalised": "Penalised log-likelihood",
 }
 
 
@@ -56,7 +57,7 @@ def native_side(fit: Any) -> Side:
         np.ravel(fit.coefficients),
         np.sqrt(np.diag(covariance)),
         {_FIGURES[field]: float(getattr(fit, field)) for field in referee_of(fit.request.kind).figures},
-        fit.mu,
+        fit.fitted_means,
     )
 
 

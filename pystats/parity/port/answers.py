@@ -10,7 +10,7 @@ from pystats.errors import DataError
 from pystats.io.json.envelope import read_sealed, seal
 from pystats.parity.port.steps import Recording, as_json, from_json
 
-_FORMAT, _VERSION = "pystats answers", 1
+_FORMAT, _VERSION = "pystats answers", 2
 
 
 def script_digest(script: Path) -> str:

@@ -16,6 +16,13 @@ Predictions = Sequence[Prediction]
 def fit_cause(
     a: Fit, b: Fit, our_predictions: Predictions, their_predictions: Predictions, who: Sides
 ) -> Cause:
+    if a.method != b.method and not b.penalty:
+        ours, theirs = (fit.method or "an ordinary regression" for fit in (a, b))
+        return Cause(
+            "another kind of model",
+            f"{who.ours} has {ours}, and {who.theirs} has {theirs}.",
+            "Fit the same model, with the same settings.",
+        )
     if a.rows != b.rows:
         return _other_count(a, b, our_predictions, their_predictions, who)
     if not same_terms(a, b):

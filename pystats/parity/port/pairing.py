@@ -125,7 +125,7 @@ class Pairing:
         tolerance = EXACT
         # A looser tolerance is only for the same model, stopped at another point.
         if ours and theirs and same_terms(ours, theirs) and is_close(ours.explained, theirs.explained):
-            if (ours.family, ours.link) != (theirs.family, theirs.link):
+            if (ours.family, ours.link, ours.method) != (theirs.family, theirs.link, theirs.method):
                 return None
             tolerance = max(ours.tolerance, theirs.tolerance)
         difference = gap(a.values, b.values, bool(ours and ours.outcome != "numbers"))
@@ -202,7 +202,19 @@ def _fit_distance(a: Fit, b: Fit) -> float:
     if not shared and not same_terms(a, b) and (a.outcome != b.outcome or apart > 1):
         return math.inf
     ranks = abs(a.rank - b.rank) / max(a.rank, b.rank, 1)
-    return _ratio(a.rows, b.rows) / 4 + min(apart, 1) + abs(a.explained - b.explained) + ranks + 1 - shared
+    return (
+        _ratio(a.rows, b.rows) / 4
+        + min(apart, 1)
+        + abs(a.explained - b.explained)
+        + ranks
+        + 1
+        - shared
+        + _other_method(a, b)
+    )
+
+
+def _other_method(a: Fit, b: Fit) -> float:
+    return 2.0 * (a.method.partition(",")[0] != b.method.partition(",")[0])
 
 
 def _ties(a: Table, b: Table, tolerance: float) -> int:

@@ -31,6 +31,8 @@ class Fit(Step):
     """A sketch of the fitted values."""
     tolerance: float
     """How close to the optimum its library is expected to stop."""
+    method: str = ""
+    """Empty for maximum likelihood and least squares. Otherwise such as "lda", or "knn, k = 5"."""
     omitted: int = 0
     penalty: str = ""
     converged: bool = True

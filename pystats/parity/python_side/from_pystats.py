@@ -20,29 +20,25 @@ def response_of(model: Model) -> Any:
     return np.eye(count)[model.observed.astype(int)] if count > 2 else model.observed
 
 
-def record_fit(ledger: Ledger, line: str, model: Any) -> None:
-    frame, family = model.frame, getattr(model, "family", None)
-    weights = getattr(getattr(model, "problem", None), "weights", frame.rows.weights)
+def record_fit(ledger: Ledger, line: str, model: Model) -> None:
+    frame = model.frame
     ledger.fit(
         line,
         f"{model.request.kind}({model.formula})",
         model,
-        model.mu,
+        model.fitted_means,
         (frame.matrix.to_array(), response_of(model), model.design.names),
         model.outcomes or (),
-        family=family.family.removeprefix("quasi") or "quasi" if family else "multinomial",
-        link=family.link if family else "logit",
         tolerance=EXACT,
         omitted=len(frame.rows.omitted),
-        converged=bool(model.converged),
-        weighted=weights is not None and bool(np.ptp(weights) > 0),
         has_offset=frame.rows.offset is not None,
+        **model.traits._asdict(),
     )
 
 
 def _is_native(value: object) -> bool:
     """Asking a model from r_model again could draw random numbers."""
-    return is_fitted(value) and kind_named(as_model(value).request.kind).encoding == "matrix"
+    return is_fitted(value) and kind_named(as_model(value).request.kind).referee is not None
 
 
 def _prediction(ledger: Ledger, call: Call) -> None:
@@ -50,7 +46,7 @@ def _prediction(ledger: Ledger, call: Call) -> None:
     model = as_model(fit)
     newdata = rest[0] if rest else call.kwargs.get("newdata", call.kwargs.get("new_data"))
     asked = call.kwargs.get("type", call.kwargs.get("type_predict", rest[1] if len(rest) > 1 else None))
-    has_link = fit is model and getattr(getattr(model, "family", None), "link", "identity") != "identity"
+    has_link = fit is model and model.default_type == "link" and model.traits.link != "identity"
     scale = "link" if has_link and "link".startswith(asked or "") else "response"
     means = model.means(None if newdata is None else as_frame(newdata))
     ledger.prediction(call.line, call.function.__name__, model, means, scale)
@@ -77,6 +73,12 @@ def read_call(ledger: Ledger, call: Call) -> None:
         _prediction(ledger, call)
     elif name in ("error_matrix", "confusion_matrix") and np.ndim(call.leading(1)[0]) == 1:
         ledger.table(call.line, name, *call.leading(2))
+    elif name == "xtabs" and isinstance(result, pd.DataFrame) and call.leading(1)[0].lstrip().startswith("~"):
+        counts = result.to_numpy().ravel()
+        sides = np.repeat(result.index, result.shape[1]), np.tile(result.columns, len(result))
+        ledger.table(call.line, name, *(np.repeat(side, counts) for side in sides))
+    elif name == "performance" and not result.x_values:
+        ledger.area(call.line, name, float(result), call.leading(1)[0].curve._rows[1])
     elif name == "table" and isinstance(result, pd.DataFrame):
         columns = [*call.args, *call.named.get("named", {}).values()]
         ledger.table(

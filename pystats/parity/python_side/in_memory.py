@@ -49,7 +49,7 @@ def compare_models(fit: Model, other: Any, newdata: pd.DataFrame | None) -> Chec
 
 
 def _record_ours(ledger: Ledger, model: Model, newdata: pd.DataFrame | None) -> None:
-    if kind_named(model.request.kind).encoding != "matrix":
+    if kind_named(model.request.kind).referee is None:
         raise model.lacks("compare")
     from_pystats.record_fit(ledger, "", model)
     if newdata is not None:

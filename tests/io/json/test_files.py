@@ -20,6 +20,12 @@ CARS = CARS.assign(
     gaps=CARS["qsec"].mask(CARS.index % 9 == 0),
 )
 FIXTURES = Path(__file__).parent / "fixtures"
+LATER = {
+    "contrasts": lambda: ps.lm(
+        "mpg ~ size + kind", CARS, contrasts={"size": {"ends": [1, 0, 1]}, "kind": "contr.sum"}
+    ),
+    "logistf": lambda: ps.logistf("kind ~ wt + size", CARS),
+}
 MODELS = {
     "glm": lambda: ps.glm("kind ~ poly(drat, 2) + I(wt - mean(wt)) + factor(am)", CARS, "binomial"),
     "lm": lambda: ps.lm(
@@ -72,6 +78,12 @@ def test_a_file_of_version_1_still_opens(name):
     np.testing.assert_allclose(ps.vcov(model), ps.vcov(fit), rtol=1e-6)
 
 
+@pytest.mark.parametrize("name", LATER)
+def test_a_file_of_version_2_still_opens(name):
+    model, fit = ps.read_model(FIXTURES / f"{name}_version_2.json"), LATER[name]()
+    np.testing.assert_allclose(model.means(CARS), fit.means(CARS), rtol=1e-7)
+
+
 def test_no_row_is_stored(path):
     secret = np.arange(32) + 987_654.0
     ps.write_model(
@@ -108,7 +120,7 @@ def changed(change):
         (lambda text: "[1]", "not from write_model"),
         (lambda text: "[" * 100_000, "damaged"),
         (lambda text: text.replace("37.285", "37.286"), "contents have changed"),
-        (changed(lambda whole: whole.update(version=2)), "version 2.*newer"),
+        (changed(lambda whole: whole.update(version=9)), "version 9.*newer"),
         (changed(lambda whole: whole["model"].update(kind="os")), "kind 'os'"),
         (changed(lambda whole: whole["model"]["numbers"].pop("triangle")), "damaged"),
         (changed(lambda whole: whole["model"]["numbers"].update(coefficients=[1])), "damaged"),

@@ -14,8 +14,8 @@ import pystats as ps
 def test_each_table_is_whole_and_credited(name):
     table = ps.data(name)
     assert len(table) == ps.data().loc[name, "rows"]
-    assert table.notna().all(axis=None)
-    assert isinstance(table.index, pd.RangeIndex) == (name != "mtcars")
+    assert table.isna().sum().sum() == (59 if name == "Hitters" else 0)
+    assert isinstance(table.index, pd.RangeIndex) == (name not in ("mtcars", "Hitters"))
     assert f"`{name}`" in (files("pystats_data") / "README.md").read_text(encoding="utf-8")
 
 

@@ -68,7 +68,7 @@ def test_step_leaves_the_starting_fit_alone(cars):
     [
         (lambda fit, cars: ps.confint(fit, "wtt"), "Did you mean 'wt'"),
         (lambda fit, cars: ps.confint(fit, level=95), "between 0 and 1"),
-        (lambda fit, cars: ps.summary(cars), "Expected a fitted model"),
+        (lambda fit, cars: ps.confint(cars), "Expected a fitted model"),
         (lambda fit, cars: ps.anova(fit, ps.update(fit, data=cars.head(30))), "same size of dataset"),
         (lambda fit, cars: ps.anova(fit, ps.update(fit, "vs ~ .")), "different responses"),
         (lambda fit, cars: ps.anova(fit, test="chisq"), "test must be one of"),

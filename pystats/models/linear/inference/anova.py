@@ -11,11 +11,10 @@ from pystats.base.arrays import Floats
 from pystats.base.hints import choice
 from pystats.base.progress import progress
 from pystats.errors import ArgumentError, warn
-from pystats.model.comparable import check_comparable
+from pystats.model.comparable import check_comparable, numbered_formulas
 from pystats.models.linear.fit import Fit, as_fit
 from pystats.models.linear.inference.refits import Refitter, refitter_of, score_statistic
 from pystats.models.linear.inference.summary import warn_if_perfect
-from pystats.printing.calls import deparse_lines
 from pystats.printing.frames import headed
 from pystats.stats.tails import chi_squared_tail, f_tail
 
@@ -35,10 +34,6 @@ def anova(fit: Fit, *others: Any, test: Any = None) -> pd.DataFrame:
     if fits[0].is_lm and test != "F":
         raise ArgumentError("The anova of one lm always gives F tests. Leave test out.")
     return _variance(fits[0]) if fits[0].is_lm else _sequential(fits[0], test)
-
-
-def formula_lines(fit: Fit) -> str:
-    return "\n".join(deparse_lines(fit.design.terms.formula.text()))
 
 
 def _falls(values: Any) -> Floats:
@@ -107,10 +102,10 @@ def _between_models(fits: Sequence[Fit], test: Any) -> pd.DataFrame:
         columns["Rao"] = np.array([np.nan, *(_score(*pair) for pair in pairwise(fits))])
     largest = fits[int(np.argmin(df))]
     columns |= _test_columns(test, largest, _falls(df), columns.get("Rao", _falls(deviances)), df, deviances)
-    width = len(str(len(fits)))
-    models = "".join(f"Model {place:{width}}: {formula_lines(fit)}\n" for place, fit in enumerate(fits, 1))
     table = pd.DataFrame(columns, index=pd.RangeIndex(1, len(fits) + 1))
-    return headed(table, f"Analysis of {'Variance' if is_lm else 'Deviance'} Table\n\n{models}")
+    return headed(
+        table, f"Analysis of {'Variance' if is_lm else 'Deviance'} Table\n\n{numbered_formulas(fits)}"
+    )
 
 
 def _check_comparable(fits: Sequence[Fit]) -> None:

@@ -42,6 +42,8 @@ def t_intervals(fit: Fit, parm: Any = None, level: float = 0.95) -> pd.DataFrame
 
 
 def profile_intervals(fit: Fit, parm: Any = None, level: float = 0.95) -> pd.DataFrame:
+    if not fit.has_own_covariance:
+        return wald_intervals(fit, parm, level)
     names, tails = fit.design.names, tails_of(level)
     positions, separation = chosen_positions(names, parm), find_separation(fit)
     infinite = [place for place in positions if separation and names[place] in separation.infinite]

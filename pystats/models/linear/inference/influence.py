@@ -1,5 +1,7 @@
 """Leverage and influence. As in R, rows of zero weight have none, and are left out."""
 
+from typing import Any
+
 import numpy as np
 import pandas as pd
 
@@ -10,6 +12,7 @@ from pystats.base.missing import floats_of
 from pystats.model.model import Fitted
 from pystats.models.linear.fit import Fit, as_fit
 from pystats.models.linear.prediction import unscaled_variances
+from pystats.printing.frames import NumberFrame
 
 
 def leverages(fit: Fit) -> Floats:
@@ -42,8 +45,8 @@ def _finite(values: Floats) -> Floats:
     return np.where(np.isinf(values), np.nan, values)
 
 
-def _weighted_rows(fit: Fit, values: Floats) -> "pd.Series[float]":
-    series: pd.Series[float] = fit.by_row(values)
+def _weighted_rows(fit: Fit, values: Floats, **labels: Any) -> "pd.Series[float]":
+    series: pd.Series[float] = fit.by_row(values, **labels)
     weights = fit.problem.weights
     return series if weights is None or weights.all() else series[floats_of(fit.by_row(weights)) != 0]
 
@@ -173,3 +176,39 @@ def cooks_distance(fit: Fitted) -> "pd.Series[float]":
     """
     model = as_fit(fit, "cooks_distance")
     return _weighted_rows(model, cook(model, leverages(model)))
+
+
+@public
+def dfbetas(fit: Fitted) -> pd.DataFrame:
+    """How far each coefficient would move, in standard errors, if each row were left out.
+
+    Parameters
+    ----------
+    fit
+        A model from `glm` or `lm`.
+
+    Returns
+    -------
+    DataFrame
+        A row for each row used, and a column for each coefficient.
+
+    Notes
+    -----
+    In R: `dfbetas(fit)`.
+
+    Examples
+    --------
+    >>> import pystats as ps
+    >>> ps.dfbetas(ps.lm("mpg ~ wt", ps.data("mtcars")))["wt"].idxmax()
+    'Chrysler Imperial'
+    """
+    model = as_fit(fit, "dfbetas")
+    hat, root, estimable = leverages(model), model.solution.root, model.solution.estimable
+    with np.errstate(all="ignore"):
+        pulls = np.where(
+            hat < 1, np.sqrt(model.working_weights) * model.residual_values("deviance") / (1 - hat), 0
+        )
+        pulls /= deletion_sigmas(model, hat)
+    moves = model.problem.matrix.select(estimable).to_array() @ (root @ root.T / np.linalg.norm(root, axis=1))
+    moves *= pulls[:, None]
+    return NumberFrame(_weighted_rows(model, moves, columns=model.coefficients.index[estimable]))

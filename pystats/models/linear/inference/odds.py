@@ -24,9 +24,11 @@ def odds_ratios(fit: Fit, level: float = 0.95, method: str | None = None) -> pd.
         raise ArgumentError(
             f"Odds ratios need the logit link, but this model has the {fit.family.link} link."
         )
-    is_wald = choice("method", method or "profile", ("profile", "wald")) == "wald"
+    methods = ["profile", "wald"] if fit.has_own_covariance else ["wald"]
+    is_wald = choice("method", method or methods[0], methods) == "wald"
     bounds = (wald_intervals if is_wald else profile_intervals)(fit, None, level)
-    heading = f"Odds ratios, with {'Wald' if is_wald else 'profile-likelihood'} intervals\n"
+    heading = f"Odds ratios, with {'Wald' if is_wald else 'profile-likelihood'} intervals"
+    heading += "\n" if fit.has_own_covariance else " from the covariance given\n"
     return odds_table(
         fit.coefficients, bounds, fit.design.assign == 0, f"{heading}{modelled_class(fit)[:-1]}\n"
     )

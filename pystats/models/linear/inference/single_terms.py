@@ -1,29 +1,19 @@
-"""R's `drop1` and `add1`."""
+"""The tables behind `drop1`, `add1` and `step`."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
-import pandas as pd
 
-from pystats.base.arguments import public
 from pystats.base.arrays import Bools, Floats
 from pystats.base.hints import choice
 from pystats.base.progress import progress
-from pystats.errors import ArgumentError, warn
-from pystats.formula.frame import model_frame
-from pystats.formula.terms import terms_of, update_formula
-from pystats.model.model import Fitted
-from pystats.models.linear.fit import Fit, as_fit
-from pystats.models.linear.inference.anova import formula_lines
+from pystats.errors import warn
+from pystats.model.single_terms import Columns, candidates
+from pystats.models.linear.fit import Fit
 from pystats.models.linear.inference.refits import Refitter, converges_from_any_start, refitter_of
-from pystats.models.linear.inference.scope import addable, droppable, require_in_model, scope_terms, term_sets
 from pystats.models.linear.response import pose_problem
-from pystats.printing.frames import headed
 from pystats.stats.tails import chi_squared_tail, f_tail
-
-Columns = dict[str, Floats]
-"""By R's heading: the unchanged model, then each changed one."""
 
 
 def criterion(fit: Fit, k: float) -> float:
@@ -34,91 +24,6 @@ def criterion(fit: Fit, k: float) -> float:
         return float(rows * np.log(fit.deviance / rows) + k * edf if fit.is_lm else fit.aic + (k - 2) * edf)
 
 
-@public
-def drop1(
-    fit: Fitted, scope: str | Sequence[str] | None = None, test: str = "none", k: float = 2
-) -> pd.DataFrame:
-    """Compare a model with each model that has one term fewer.
-
-    Parameters
-    ----------
-    fit
-        A model from `glm` or `lm`.
-    scope
-        The terms to try, as a formula or a list. By default every term that is not part of an interaction.
-    test
-        "none", "Chisq", "LRT", "Rao" or "F".
-    k
-        The penalty for each parameter in the AIC.
-
-    Returns
-    -------
-    DataFrame
-        A row for the model itself, and one for each term left out.
-
-    Notes
-    -----
-    In R: `drop1(fit)`.
-
-    Examples
-    --------
-    >>> import pystats as ps
-    >>> fit = ps.lm("mpg ~ wt + hp", ps.data("mtcars"))
-    >>> ps.drop1(fit)["AIC"].round(1).to_dict()
-    {'<none>': 63.8, 'wt': 88.4, 'hp': 73.2}
-    """
-    model = as_fit(fit, "drop1")
-    present = term_sets(model.design.terms)
-    labels = droppable(present, {})
-    if scope is not None:
-        require_in_model(wanted := scope_terms(model.design.terms, scope), present, "scope")
-        labels = [present[key] for key in wanted]
-    return _headed("deletions", model, labels, deletions(model, labels, test, k))
-
-
-@public
-def add1(fit: Fitted, scope: str | Sequence[str], test: str = "none", k: float = 2) -> pd.DataFrame:
-    """Compare a model with each model that has one term more.
-
-    Parameters
-    ----------
-    fit
-        A model from `glm` or `lm`.
-    scope
-        The terms to try: a formula such as "~ . + x + z", or a list.
-    test
-        "none", "Chisq", "LRT", "Rao" or "F".
-    k
-        The penalty for each parameter in the AIC.
-
-    Returns
-    -------
-    DataFrame
-        A row for the model itself, and one for each term added.
-
-    Notes
-    -----
-    In R: `add1(fit, scope)`.
-
-    Examples
-    --------
-    >>> import pystats as ps
-    >>> fit = ps.lm("mpg ~ wt + hp", ps.data("mtcars"))
-    >>> ps.add1(fit, "~ . + cyl")["AIC"].round(1).to_dict()
-    {'<none>': 63.8, 'cyl': 62.7}
-    """
-    model = as_fit(fit, "add1")
-    labels = addable(term_sets(model.design.terms), scope_terms(model.design.terms, scope))
-    if not labels:
-        raise ArgumentError("scope has no term to add to the model.")
-    return _headed("additions", model, labels, additions(model, labels, test, k))
-
-
-def _headed(what: str, fit: Fit, labels: Sequence[str], columns: Columns) -> pd.DataFrame:
-    table = pd.DataFrame(columns, index=["<none>", *labels])
-    return headed(table, f"Single term {what}\n\nModel:\n{formula_lines(fit)}\n")
-
-
 def deletions(fit: Fit, labels: Sequence[str], test: str, k: float) -> Columns:
     assign, known = fit.design.assign, fit.design.terms.labels
     refitter = refitter_of(fit)
@@ -127,22 +32,13 @@ def deletions(fit: Fit, labels: Sequence[str], test: str, k: float) -> Columns:
 
 
 def additions(fit: Fit, labels: Sequence[str], test: str, k: float) -> Columns:
-    """As in R, every candidate is coded and fitted on the rows that are complete for all of them."""
-    request, terms = fit.request, fit.design.terms
-    new = scope_terms(terms, list(labels))
-    wider = terms_of(update_formula(terms.formula, "~ . + " + " + ".join(f"({label})" for label in labels)))
-    frame = model_frame(wider, fit.data, request.options)
-    if not frame.rows.are_at(fit.frame.rows.kept):
-        warn(f"using the {len(frame.rows)}/{len(fit.frame.rows)} rows from a combined fit")
-    order = list(term_sets(wider))
-    own = {label: frame.design.assign == order.index(key) + 1 for key, label in zip(new, labels, strict=True)}
-    base = ~np.any(list(own.values()), axis=0)
+    frame, base, variants = candidates(fit, labels)
     near = None
     if converges_from_any_start(fit):
         known = dict(zip(fit.design.names, fit.solution.beta, strict=True))
         near = np.array([known.get(name, 0.0) for name in frame.design.names])
     refitter = Refitter(pose_problem(frame, fit.family), fit.control, near)
-    changes = _Changes(fit, refitter, base, {label: base | columns for label, columns in own.items()}, 1)
+    changes = _Changes(fit, refitter, base, variants, 1)
     return changes.table(refitter.deviance(base), test, k)
 
 

@@ -6,12 +6,16 @@ from functools import cached_property
 import numpy as np
 import pandas as pd
 
+from pystats.base.arguments import public
+from pystats.base.arrays import Floats
 from pystats.base.numbers import format_number, format_numbers
 from pystats.base.printout import Printout
-from pystats.errors import warn
-from pystats.models.linear.fit import Fit
+from pystats.errors import ArgumentError, DataError, warn
+from pystats.model.covariance import Covariance, with_covariance
+from pystats.model.model import Fitted
+from pystats.models.linear.fit import Fit, as_fit
 from pystats.models.linear.printout import call_of, modelled_class, omitted_rows, significant
-from pystats.printing.frames import NumberFrame
+from pystats.printing.frames import NumberFrame, headed
 from pystats.printing.p_values import format_p_values
 from pystats.printing.tables import coefficient_table, named_numbers, zap_small
 from pystats.stats.tails import f_tail, two_sided
@@ -27,10 +31,79 @@ def wald_tests(fit: Fit) -> pd.DataFrame:
     estimates, errors = fit.solution.coefficients, np.sqrt(fit.covariance.diagonal())
     with np.errstate(all="ignore"):
         statistic = estimates / errors
-    letter, df = ("z", np.inf) if fit.family.has_fixed_dispersion else ("t", fit.df_residual)
+    # With another covariance, lmtest takes every glm's statistic as normal.
+    is_normal = fit.family.has_fixed_dispersion or not (fit.is_lm or fit.has_own_covariance)
+    letter, df = ("z", np.inf) if is_normal else ("t", fit.df_residual)
     columns = [estimates, errors, statistic, two_sided(statistic, df)]
     headings = ["Estimate", "Std. Error", f"{letter} value", f"Pr(>|{letter}|)"]
     return NumberFrame(np.column_stack(columns), index=fit.coefficients.index, columns=headings)
+
+
+def wald_statistic(fit: Fit, matrix: Floats, targets: Floats | float = 0.0) -> float:
+    """For the hypothesis that the matrix times the estimable coefficients gives the targets."""
+    known = fit.solution.estimable
+    spread = matrix @ fit.covariance[np.ix_(known, known)] @ matrix.T
+    with np.errstate(all="ignore"):
+        scale = np.sqrt(spread.diagonal())
+        gaps, correlation = (
+            (matrix @ fit.solution.beta[known] - targets) / scale,
+            spread / np.outer(scale, scale),
+        )
+    if not np.isfinite(correlation).all() or (
+        len(gaps) and np.linalg.matrix_rank(correlation, 1e-13) < len(gaps)
+    ):
+        raise DataError(
+            "These coefficients cannot be tested together: their covariance is singular, as with too few clusters."
+        )
+    return float(gaps @ np.linalg.solve(correlation, gaps))
+
+
+@public
+def coeftest(fit: Fitted, vcov: Covariance = None, df: float | None = None) -> pd.DataFrame:
+    """Test each coefficient, with robust standard errors if you wish.
+
+    Parameters
+    ----------
+    fit
+        A model from `glm` or `lm`.
+    vcov
+        A covariance matrix, a function such as `vcov_hc`, a type such as "HC3", or clusters such as "~
+        school".
+    df
+        The degrees of freedom of t tests. By default an `lm` has its own, and a `glm` gets z tests.
+
+    Returns
+    -------
+    DataFrame
+        Estimates, errors, statistics and p-values.
+
+    Notes
+    -----
+    In R: `lmtest::coeftest(fit, vcov = vcovHC)`.
+
+    Examples
+    --------
+    >>> import pystats as ps
+    >>> fit = ps.lm("mpg ~ wt", ps.data("mtcars"))
+    >>> ps.coeftest(fit, vcov=ps.vcov_hc)["Std. Error"].round(3).tolist()
+    [2.427, 0.738]
+    """
+    model = as_fit(with_covariance(fit, vcov), "coeftest")
+    df = (model.df_residual if model.is_lm else np.inf) if df is None else df
+    if not isinstance(df, int | float) or np.isnan(df):
+        raise ArgumentError(f"df must be a number, not {df!r}.")
+    letter, df = ("t", df) if 0 < df < np.inf else ("z", np.inf)
+    table = wald_tests(model).iloc[:, :3].set_axis(["Estimate", "Std. Error", f"{letter} value"], axis=1)
+    table = table.assign(**{f"Pr(>|{letter}|)": two_sided(table.iloc[:, 2].to_numpy(), df)})
+    return headed(
+        table if vcov is None else table[model.solution.estimable],
+        f"\n{letter} test of coefficients:\n\n",
+        _tests_layout,
+    )
+
+
+def _tests_layout(table: pd.DataFrame) -> str:
+    return coefficient_table(table, 5) + "\n"
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -55,6 +128,7 @@ class _Summary(Printout):
             return "No Coefficients\n"
         aliased = len(self.fit.design.names) - self.fit.rank
         note = f" ({aliased} not defined because of singularities)" if aliased else ""
+        note += "" if self.fit.has_own_covariance else " (errors and tests from the covariance given)"
         return f"Coefficients:{note}\n{coefficient_table(wald_tests(self.fit))}\n"
 
 
@@ -132,6 +206,14 @@ class LmSummary(_Summary):
             return None
         with np.errstate(all="ignore"):
             value = np.float64(self._explained) / self._model_df / self.fit.dispersion
+        if not self.fit.has_own_covariance:
+            try:
+                value = (
+                    np.float64(wald_statistic(self.fit, np.eye(self.fit.rank)[-self._model_df :]))
+                    / self._model_df
+                )
+            except DataError:  # There are more slopes than clusters.
+                value = np.float64(np.nan)
         return pd.Series({"value": value, "numdf": self._model_df, "dendf": self.df_residual})
 
     @property

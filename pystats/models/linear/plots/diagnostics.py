@@ -15,9 +15,9 @@ from pystats.base.progress import progress
 from pystats.errors import ArgumentError, warn
 from pystats.models.linear.fit import Fit
 from pystats.models.linear.plots.panels import PANELS, Panel, Rows
-from pystats.plots import canvas
 from pystats.plots.labels import LABEL_SIZE, label_points
-from pystats.plots.lowess import lowess
+from pystats.printing import canvas
+from pystats.stats.lowess import smooth_line
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
@@ -91,7 +91,7 @@ def _draw(ax: "Axes", panel: Panel, labels: pd.Index, id_n: int, iterations: int
     ax.margins(0.12 if panel.ticks else 0.05, 0.09)
     ax.set(xlim=ax.get_xlim(), ylim=ax.get_ylim())  # The points alone frame the panel.
     if panel.smooth and iterations is not None and len(known):
-        ax.plot(*lowess(x, y, iterations), color="C3", linewidth=1.6, gid="smooth")
+        ax.plot(*smooth_line(x, y, iterations), color="C3", linewidth=1.6, gid="smooth")
     if panel.line is not None:
         look: dict[str, Any] = {"color": "0.5", "linewidth": 1, "linestyle": (0, (4, 4)), "zorder": 1}
         ax.axline((0, panel.line[0]), slope=panel.line[1], gid="reference", **look)

@@ -15,22 +15,19 @@ from pystats.base.hints import listing
 from pystats.errors import ArgumentError, DataError
 from pystats.formula.syntax import Name
 from pystats.model.model import Fitted
+from pystats.model.predictors import check_predictor, columns_read, discrete_columns, training_rows
 from pystats.models.linear.fit import Fit, as_fit
-from pystats.plots import canvas
 from pystats.plots.predictors import (
     axis_values,
     check_continuous,
-    check_predictor,
-    columns_read,
-    discrete_columns,
     grid_frame,
     held_note,
     held_values,
     ignoring_grid_warnings,
     is_number,
-    training_rows,
     value_label,
 )
+from pystats.printing import canvas
 
 if TYPE_CHECKING:
     from matplotlib.artist import Artist

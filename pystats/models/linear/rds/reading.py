@@ -127,7 +127,10 @@ def _options(stored: Stored, design: Design) -> RowOptions:
     }
     exclude = stored["exclude"] or arguments.get("na.action", "").strip('"').endswith("na.exclude")
     return RowOptions(
-        **given, na_action="exclude" if exclude else "omit", env=env | implied_values(stored, design)
+        **given,
+        na_action="exclude" if exclude else "omit",
+        env=env | implied_values(stored, design),
+        contrasts=design.chosen_contrasts,
     )
 
 

@@ -1,13 +1,11 @@
-"""What both kinds of cross-validation do with a fold."""
+"""Warnings from many refits, given once."""
 
 import warnings
 from collections import defaultdict
 from collections.abc import Iterator
 from contextlib import contextmanager
 
-from pystats.base.arrays import Ints
 from pystats.errors import SeparationWarning
-from pystats.formula.values import Factor
 
 
 @contextmanager
@@ -16,11 +14,6 @@ def recorded_warnings() -> Iterator[list[warnings.WarningMessage]]:
     with warnings.catch_warnings(record=True) as caught:
         warnings.simplefilter("always")
         yield caught
-
-
-def keeps_levels(factors: list[Factor], rows: Ints) -> bool:
-    """Whether the rows hold every level of every factor."""
-    return all(len(factor.take(rows).seen()) == len(factor.levels) for factor in factors)
 
 
 def group_warnings(caught: list[warnings.WarningMessage]) -> list[list[warnings.WarningMessage]]:

@@ -1,4 +1,4 @@
-"""The columns that metrics read: checked, paired row by row, and coded as integers."""
+"""The columns that tables, tests and metrics read: checked, paired row by row, and coded as integers."""
 
 from collections.abc import Mapping, Set
 from dataclasses import dataclass
@@ -134,7 +134,7 @@ def _check_count(distinct: "pd.Index[Any]", argument: str, most: int) -> None:
         )
 
 
-def cross_count(*columns: Coded) -> Ints:
+def cross_count(*columns: Coded, weights: Floats | None = None) -> Ints:
     """Count each combination of levels. Position 0 on each axis counts the missing values."""
     shape = tuple(len(column.levels) + 1 for column in columns)
     size = int(np.prod(shape))
@@ -143,4 +143,4 @@ def cross_count(*columns: Coded) -> Ints:
         cells *= extent
         cells += column.codes
         cells += 1
-    return np.bincount(cells, minlength=size).reshape(shape)
+    return np.bincount(cells, weights, minlength=size).reshape(shape)

@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import replace
-from typing import Any
+from typing import Any, TypeVar
 
 import numpy as np
 import pandas as pd
@@ -13,10 +13,8 @@ from pystats.base.numbers import format_number
 from pystats.errors import ArgumentError, DataError, FitError, warn
 from pystats.formula.terms import update_formula
 from pystats.model.fitting import fit_request
-from pystats.model.model import Fitted
-from pystats.models.linear.fit import Fit, as_fit
-from pystats.models.linear.inference.anova import formula_lines
-from pystats.models.linear.inference.scope import (
+from pystats.model.model import Fitted, HoldsModel, Model, as_model, member
+from pystats.model.scope import (
     TermSets,
     addable,
     droppable,
@@ -24,27 +22,28 @@ from pystats.models.linear.inference.scope import (
     scope_terms,
     term_sets,
 )
-from pystats.models.linear.inference.single_terms import Columns, additions, criterion, deletions
-from pystats.printing.tables import tests_table
+from pystats.model.single_terms import Columns
+from pystats.printing.tables import number_matrix, tests_table
 
+AnyModel = TypeVar("AnyModel", bound=Model)
 _PATH = ["Step", "Df", "Deviance", "Resid. Df", "Resid. Dev", "AIC"]
 
 
 @public
 def step(
-    fit: Fitted,
+    fit: AnyModel | HoldsModel,
     scope: str | Fitted | Mapping[str, str | Fitted] | None = None,
     direction: str | None = None,
     k: float = 2,
     trace: bool = True,
     steps: int = 1000,
-) -> Fit:
+) -> AnyModel:
     """Choose a model by AIC, adding or dropping one term at a time.
 
     Parameters
     ----------
     fit
-        A model from `glm` or `lm`.
+        A model from `glm`, `lm` or `multinom`.
     scope
         The largest model, as a formula or a fit; or a dict with the keys "lower" and "upper".
     direction
@@ -58,7 +57,7 @@ def step(
 
     Returns
     -------
-    Glm or Lm
+    Glm, Lm or Multinom
         The model that the search ends at. Its `anova` lists the steps.
 
     Notes
@@ -71,7 +70,8 @@ def step(
     >>> ps.step(ps.lm("mpg ~ .", ps.data("mtcars")), trace=False).formula
     'mpg ~ wt + qsec + am'
     """
-    model = first = as_fit(fit, "step")
+    model: Any = as_model(fit)
+    first, aic = model, member(model, "criterion", "step")(k)
     default = "backward" if scope is None else "both"
     direction = choice(
         "direction", default if direction is None else direction, ("both", "backward", "forward")
@@ -85,7 +85,6 @@ def step(
         warn(
             "scope has no term to add: a dot in it means the model's own terms. Pass the largest fit as scope."
         )
-    aic = criterion(model, k)
     if not aic > -np.inf:
         raise FitError(
             f"AIC is {'-infinity' if aic < 0 else 'not defined'} for this model, so step cannot proceed."
@@ -102,7 +101,7 @@ def step(
             raise DataError(
                 f"The number of rows in use has changed with '{change}'. Drop incomplete rows first."
             )
-        previous, aic = aic, criterion(model, k)
+        previous, aic = aic, model.criterion(k)
         if trace:
             print(f"\nStep:  {_state(model, aic)}")
         if aic >= previous + 1e-7:
@@ -112,19 +111,18 @@ def step(
     request = replace(model.request, engine=first.request.engine)
     # The search runs on the fast engine, without warnings. An engine asked for by name fits the answer.
     if model is not first and request.engine not in ("auto", "fast"):
-        model = as_fit(fit_request(request), "step")
+        model = fit_request(request)
     elif model is not first:
         model.give_warnings()
-    return replace(
-        model, request=request, anova=pd.DataFrame(path, columns=_PATH), known=model.figures_so_far
-    )
+    chosen: AnyModel = model.but(request=request, anova=pd.DataFrame(path, columns=_PATH))
+    return chosen
 
 
-def _state(fit: Fit, aic: float) -> str:
-    return f"AIC={format_number(round(aic, 2))}\n{formula_lines(fit)}\n"
+def _state(fit: Any, aic: float) -> str:
+    return f"AIC={format_number(round(aic, 2))}\n{fit.formula_lines}\n"
 
 
-def _bounds(fit: Fit, scope: Any) -> tuple[TermSets, TermSets]:
+def _bounds(fit: Any, scope: Any) -> tuple[TermSets, TermSets]:
     terms, present = fit.design.terms, term_sets(fit.design.terms)
     if scope is None:
         return {}, present
@@ -139,23 +137,24 @@ def _bounds(fit: Fit, scope: Any) -> tuple[TermSets, TermSets]:
 
 
 def _best_change(
-    fit: Fit, lower: TermSets, upper: TermSets, direction: str, k: float, trace: bool
+    fit: Any, lower: TermSets, upper: TermSets, direction: str, k: float, trace: bool
 ) -> str | None:
     present = term_sets(fit.design.terms)
     rows: dict[str, dict[str, float]] = {}
     if direction != "forward" and (labels := droppable(present, lower)):
-        rows = _by_change("-", labels, deletions(fit, labels, "none", k))
+        rows = _by_change("-", labels, fit.without_terms(labels, "none", k))
         if idle := [change for change, row in rows.items() if row["Df"] == 0]:
             return idle[-1]  # A wholly aliased term goes first, unannounced.
     if direction != "backward" and (labels := addable(present, upper)):
-        added = _by_change("+", labels, additions(fit, labels, "none", k))
+        added = _by_change("+", labels, fit.with_terms(labels, "none", k))
         rows |= {change: row for change, row in added.items() if row["Df"] != 0 and change not in rows}
     if not rows:
         return None
     # Two changes that give one model tie, and rounding must not choose between them.
     order = sorted(rows, key=lambda change: round(rows[change]["AIC"], 9))
     if trace:
-        print(tests_table(pd.DataFrame([rows[change] for change in order], index=order)))
+        table = pd.DataFrame([rows[change] for change in order], index=order)
+        print(tests_table(table) if table.shape[1] > 2 else number_matrix(table))
     return None if order[0] == "<none>" else order[0]
 
 
@@ -167,10 +166,9 @@ def _by_change(sign: str, labels: list[str], columns: Columns) -> dict[str, dict
     }
 
 
-def _changed(fit: Fit, change: str) -> Fit:
+def _changed(fit: Any, change: str) -> Model:
     formula = update_formula(fit.design.terms.formula, f"~ . {change[0]} ({change[2:]})")
-    settings = fit.request.settings
-    if fit.control.start is not None:
-        settings = replace(settings, control=replace(fit.control, start=None))
-    request = replace(fit.request, formula=formula, data=fit.data, settings=settings, engine="fast")
-    return as_fit(fit_request(request, quiet=True), "step")
+    settings = fit.request.settings.for_other_terms()
+    return fit_request(
+        replace(fit.request, formula=formula, data=fit.data, settings=settings, engine="fast"), quiet=True
+    )

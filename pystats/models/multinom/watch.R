@@ -1,0 +1,19 @@
+# How `pystats check` sees a multinom in a script.
+
+KINDS$multinom <- list(
+  package = "nnet", fitters = "multinom", predictors = "predict.multinom", class = "multinom", is_refitted = TRUE,
+  key = coef, fitted = function(model, frame) model$fitted.values,
+  facts = function(model, frame) {
+    y <- round(model$fitted.values + model$residuals, 9)
+    list(family = "multinomial", link = "logit", method = "", y = y, classes = model$lev, weights = model$weights)
+  },
+  means = function(model, newdata, given) {
+    means <- if (is.null(newdata)) fitted(model) else predict(model, newdata, type = "probs")
+    if (length(model$lev) > 2) matrix(means, ncol = length(model$lev)) else means
+  },
+  arguments = function(model, given, frame) {
+    if (any(model$decay != 0)) refuse("pystats has no penalty (decay=) for multinom.")
+    if (isTRUE(model$censored)) refuse("pystats has no censored= for multinom.")
+    list()
+  }
+)
