@@ -369,6 +369,7 @@ def test_users_text_stays_text(glm, shop, tmp_path):
     assert "&lt;script&gt;" in page
     assert "<script" not in page and "@<b>" not in page
     assert all(part in page for part in ("Odds ratios", "Error matrix", "ROC curve", "Decision regions"))
+    assert all(part in page for part in ("Calibration", "95 % interval", "Reference levels"))
     assert set(re.findall(r'(?:src|href)="(.{10})', page)) == {"data:image"}
 
 
@@ -376,8 +377,7 @@ def test_the_report_of_a_numeric_response(glm, tmp_path):
     assert glm("shop.csv", "age ~ pay.rate", "--family", "poisson", "--report", "out.html").err == ""
     page = (tmp_path / "out.html").read_text(encoding="utf-8")
     assert "RMSE" in page and "Odds ratios" not in page
-    assert page.count("<img") == 6 and "Calibration" in page
-    assert "95 % interval" in page and "Reference levels" in page
+    assert page.count("<img") == 5
 
 
 def test_a_factor_of_three_classes_is_the_first_against_the_rest(glm, shop, tmp_path):

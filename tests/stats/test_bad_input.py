@@ -132,3 +132,9 @@ def test_the_curve_is_coloured_by_cutoff():
     curve = ps.performance(ps.prediction(P, Y), "tpr", "fpr")
     (line,) = ps.plot(curve, colorize=True).collections
     np.testing.assert_array_equal(line.get_array(), curve.alpha_values[0][1:])
+
+
+def test_a_spreadsheet_error_is_no_comment(tmp_path):
+    (tmp_path / "t.dat").write_text("a b\n#N/A 2\n3 4 #NAMES follow\n")
+    with pytest.warns(ps.PystatsWarning, match="#N/A"):
+        assert ps.read_table(tmp_path / "t.dat", header=True)["b"].tolist() == [2, 4]

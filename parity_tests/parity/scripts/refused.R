@@ -25,4 +25,4 @@ options(scipen = 999)
 lm(mpg ~ factor(am * 100000), cars) # refused scipen
 contr.mine <- function(n, ...) contr.sum(n)
 lm(mpg ~ gears, cars, contrasts = list(gears = "contr.mine")) # refused contr.mine
-logistf::logistf(am ~ wt, cars, flic = TRUE) # refused flic
+logistf::logistf(am ~ wt, cars, firth = FALSE) # refused firth

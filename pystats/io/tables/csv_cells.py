@@ -15,7 +15,7 @@ from pystats.errors import DataError, warn
 from pystats.io.tables.cells import Cells, Record, composed, is_blank, shown
 from pystats.io.tables.csv_records import records
 from pystats.io.tables.layout import HEAD_ROWS, below_title, count_numbers, filled_width
-from pystats.io.tables.markers import MARKERS
+from pystats.io.tables.markers import EXCEL_ERRORS, MARKERS
 from pystats.io.tables.options import Options
 from pystats.io.tables.separator import find_separator
 
@@ -67,7 +67,11 @@ def _plain_text(text: str, options: Options) -> str:
         text = re.sub(r"(?m)^```\w*$", "", text)
     if options.comment_char:
         quote = re.escape(options.quote or "\0")
-        text = re.sub(f"({quote}[^{quote}]*{quote})|{re.escape(options.comment_char)}.*", r"\1", text)
+        # R takes a spreadsheet's #N/A for a comment, and so loses the rest of its row.
+        kept = "|".join(
+            [f"{quote}[^{quote}]*{quote}", *(rf"{re.escape(error)}(?!\w)" for error in EXCEL_ERRORS)]
+        )
+        text = re.sub(f"({kept})|{re.escape(options.comment_char)}.*", r"\1", text)
     return text
 
 

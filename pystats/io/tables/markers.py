@@ -7,10 +7,10 @@ from pystats.io.tables.cells import Texts, shown
 
 # A dash, "none" and "nil" are not here, since they may mean zero.
 _WORDS = ("na", "n/a", "n.a.", "n.a", "null", "(null)", "<na>", "missing", "unknown")
-_EXCEL_ERRORS = ("#N/A", "#NA", "#DIV/0!", "#VALUE!", "#NUM!", "#REF!", "#NAME?", "#NULL!")
+EXCEL_ERRORS = ("#N/A", "#NA", "#DIV/0!", "#VALUE!", "#NUM!", "#REF!", "#NAME?", "#NULL!")
 MARKERS = (
     *("?", "??", "???", ".", "..", "...", "*", "\\N", "NAN", "N/a"),
-    *_EXCEL_ERRORS,
+    *EXCEL_ERRORS,
     *(spell(word) for word in _WORDS for spell in (str.lower, str.upper, str.title)),
 )
 
