@@ -78,6 +78,10 @@ from .model.verbs import plot as plot
 from .model.verbs import predict as predict
 from .model.verbs import summary as summary
 from .model.verbs import tidy as tidy
+from .models.discriminant.kinds import lda as lda
+from .models.discriminant.kinds import qda as qda
+from .models.glmnet.kinds import cv_glmnet as cv_glmnet
+from .models.glmnet.kinds import glmnet as glmnet
 from .models.linear.calls import glm as glm
 from .models.linear.calls import glm_control as glm_control
 from .models.linear.calls import lm as lm
@@ -110,8 +114,16 @@ from .models.logistf.kind import logistf as logistf
 from .models.logistf.types import Logistf as Logistf
 from .models.multinom.kind import multinom as multinom
 from .models.multinom.types import Multinom as Multinom
+from .models.naive_bayes.kind import naive_bayes as naive_bayes
+from .models.neighbours.kind import knn as knn
+from .models.neighbours.kind import knn3 as knn3
 from .models.r_model.kind import r_model as r_model
 from .models.r_model.types import RModel as RModel
+from .models.rpart.kind import plotcp as plotcp
+from .models.rpart.kind import printcp as printcp
+from .models.rpart.kind import prune as prune
+from .models.rpart.kind import rpart as rpart
+from .models.rpart.settings import rpart_control as rpart_control
 from .parity.check.check import check as check
 from .parity.compare.compare import compare as compare
 from .parity.report import CheckReport as CheckReport

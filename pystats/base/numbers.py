@@ -3,6 +3,10 @@
 import math
 from collections.abc import Iterable
 
+import numpy as np
+
+from pystats.base.arrays import Floats
+
 
 def _significant(value: float, digits: int) -> tuple[int, int]:
     """The power of ten, and the fewest digits that show the value as well as `digits` would."""
@@ -46,3 +50,22 @@ def format_numbers(values: Iterable[float], digits: int = 7, nsmall: int = 0) ->
 def format_number(value: float, digits: int = 7) -> str:
     """R's `format` of one number. At 15 digits it is R's `as.character` and `deparse`."""
     return format_numbers([value], digits)[0]
+
+
+def rounded(values: Floats, decimals: int) -> Floats:
+    """R picks whichever neighbour is nearer as a double, so round(0.15, 1) is 0.1 and round(0.45, 1) is 0.5."""
+    with np.errstate(all="ignore"):
+        sizes, power = np.abs(values), 10.0 ** np.float64(decimals)
+        floor = np.floor(sizes * power)
+        down, up = floor / power, np.ceil(sizes * power) / power
+        below, above = sizes - down, up - sizes
+        nearer = np.where((below < above) | ((below == above) & (floor % 2 == 0)), down, up)
+        return np.where(floor < 1e15, np.sign(values) * nearer, values)
+
+
+def significant(values: Floats, digits: int) -> Floats:
+    """R's `signif`. It scales first, which can make a near half an exact one."""
+    with np.errstate(all="ignore"):
+        shift = float(digits) - 1 - np.floor(np.log10(np.abs(values)))
+        up, down = 10.0 ** np.maximum(shift, 0), 10.0 ** np.maximum(-shift, 0)
+        return np.where(np.isfinite(shift), np.rint(values * up / down) / up * down, values)

@@ -1,7 +1,7 @@
 """R's model frame: the formula's variables on the rows that a model uses."""
 
 import math
-from collections.abc import Mapping, Sequence
+from collections.abc import Container, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Any
@@ -114,12 +114,19 @@ class ModelFrame:
 
 
 def model_frame(
-    terms: Terms, data: pd.DataFrame, options: RowOptions, makes_matrix: bool = True
+    terms: Terms,
+    data: pd.DataFrame,
+    options: RowOptions,
+    makes_matrix: bool = True,
+    as_declared: Container[int] = (),
 ) -> ModelFrame:
+    """The variables at the places `as_declared` keep all their levels, even those that no row has."""
     if not len(data.index):
         raise DataError("The data has no rows.")
     rows = complete_rows(terms, data, options)
-    design, values = learn_design(terms, rows.values, rows.learned, None, makes_matrix, options.contrasts)
+    design, values = learn_design(
+        terms, rows.values, rows.learned, None, makes_matrix, options.contrasts, as_declared
+    )
     return ModelFrame(design, replace(rows, values=values), data.index)
 
 
@@ -141,7 +148,10 @@ def complete_rows(
     kept: Ints | None = None
     omitted: Ints = np.empty(0, dtype=np.intp)
     if flawed or subset is not None:
-        kept, omitted = _choose_rows(flawed, subset, len(data), options.na_action, partial)
+        # R's na.rpart takes the weights for a predictor.
+        action = "pass" if options.na_action == "rpart" and options.weights is not None else options.na_action
+        needed = _needed(flawed, terms, action, len(data))
+        kept, omitted = _choose_rows(needed, subset, len(data), options.na_action, partial)
         in_model = {terms.variable_labels[place] for place in (0, *terms.used, *terms.offsets)} | set(extras)
         _refuse_infinite(
             [(label, value.take(kept)) for label, value in flawed if label in in_model], data.index[kept]
@@ -197,6 +207,23 @@ def _is_clean(value: Value) -> bool:
     if isinstance(value, Factor):
         return not len(value) or bool(value.codes.min() >= 0)
     return math.isfinite(np.einsum("i->", value.values.ravel()))
+
+
+def _needed(
+    flawed: list[tuple[str, Value]], terms: Terms, na_action: str, rows: int
+) -> list[tuple[str, Value]]:
+    """The values that a row must have. Under "pass" it needs no predictor, and under "rpart" any one."""
+    if na_action not in ("pass", "rpart"):
+        return flawed
+    predictors = terms.variable_labels[1:]
+    gaps = [is_missing(value) for label, value in flawed if label in predictors]
+    is_blank = (
+        np.logical_and.reduce(gaps)
+        if na_action == "rpart" and 0 < len(gaps) == len(predictors)
+        else np.zeros(rows)
+    )
+    others = [(label, value) for label, value in flawed if label not in predictors]
+    return [*others, ("every predictor", Numeric(np.where(is_blank, np.nan, 0)))]
 
 
 def _choose_rows(

@@ -1,6 +1,6 @@
 """Learning a design from the training rows: levels, their order, and the checks on them."""
 
-from collections.abc import Sequence
+from collections.abc import Container, Sequence
 from dataclasses import replace
 
 from pystats.base.collation import sort_text
@@ -27,6 +27,7 @@ def learn_design(
     rows: int | None = None,
     makes_matrix: bool = True,
     contrasts: Contrasts | None = None,
+    as_declared: Container[int] = (),
 ) -> tuple[Design, tuple[Value, ...]]:
     """The design, and the values with its levels. `rows` counts the table where the values only sample it."""
     if terms.response_on_right:
@@ -36,7 +37,7 @@ def learn_design(
     variables, encoded = [], []
     for place, value in enumerate(values):
         if isinstance(value, Factor):
-            value = value.with_levels(_levels(terms, place, value, rows or len(value)))
+            value = value.with_levels(_levels(terms, place, value, rows or len(value), place in as_declared))
             variables.append(Variable("ordered" if value.kind == "ordered" else "factor", value.levels))
         elif isinstance(value, Matrix):
             variables.append(Variable("numeric", (), value.names))
@@ -56,9 +57,11 @@ def learn_design(
     return design, tuple(encoded)
 
 
-def _levels(terms: Terms, place: int, value: Factor, rows: int) -> list[str]:
+def _levels(terms: Terms, place: int, value: Factor, rows: int, as_declared: bool) -> list[str]:
     levels, label, node = value.seen(), terms.variable_labels[place], terms.variables[place]
-    if place and len(levels) < 2:
+    if as_declared and value.kind != "text":
+        levels = list(value.levels)
+    if place and len(levels) < 2 and not as_declared:
         raise DataError(
             f"{label} has only the level {listing(levels)} in the rows used, and a factor needs two or more. "
             "Drop it from the formula, and from the data if the formula has a dot."

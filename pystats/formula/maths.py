@@ -10,6 +10,7 @@ import pandas as pd
 
 from pystats.base.arrays import Floats
 from pystats.base.hints import listing
+from pystats.base.numbers import rounded, significant
 from pystats.base.spelling import plain_number
 from pystats.base.summaries import precise_mean
 from pystats.errors import warn
@@ -64,30 +65,14 @@ def log(x: Value, base: Value | None = None) -> Value:
     return elementwise(exact.get(radix, lambda values: np.log(values) / np.log(radix)))(x)
 
 
-def _round(values: Floats, digits: Any) -> Floats:
-    # R picks whichever neighbour is nearer as a double, so round(0.15, 1) is 0.1 and round(0.45, 1) is 0.5.
-    power = 10.0**digits
-    floor = np.floor(values * power)
-    down, up = floor / power, np.ceil(values * power) / power
-    below, above = values - down, up - values
-    rounded = np.where((below < above) | ((below == above) & (floor % 2 == 0)), down, up)
-    return np.where(np.abs(floor) < 1e15, rounded, values)
-
-
 def round_to(x: Value, digits: Value | float = 0) -> Value:
     places = round(scalar(digits, "digits"))
-    return elementwise(lambda values: np.sign(values) * _round(np.abs(values), np.float64(places)))(x)
+    return elementwise(lambda values: rounded(values, places))(x)
 
 
 def signif(x: Value, digits: Value | float = 6) -> Value:
     places = max(round(scalar(digits, "digits")), 1)
-
-    def shorten(values: Floats) -> Floats:
-        shift = float(places) - 1 - np.floor(np.log10(np.abs(values)))
-        up, down = 10.0 ** np.maximum(shift, 0), 10.0 ** np.maximum(-shift, 0)
-        return np.where(np.isfinite(shift), np.rint(values * up / down) / up * down, values)
-
-    return elementwise(shorten)(x)
+    return elementwise(lambda values: significant(values, places))(x)
 
 
 def _widest_kind(*values: Value) -> Any:

@@ -26,6 +26,8 @@ class NewRows:
     lacks_level: Bools | None
     gaps: Mapping[int, Bools] = field(default_factory=dict)
     """The same rows, by variable."""
+    values: Mapping[int, Value] = field(default_factory=dict)
+    """Each predictor as it came, with the training levels."""
 
 
 def encode_new(design: Design, data: pd.DataFrame, options: RowOptions, partial: bool = False) -> NewRows:
@@ -37,11 +39,11 @@ def encode_new(design: Design, data: pd.DataFrame, options: RowOptions, partial:
     terms = design.terms
     evaluator = Evaluator(data, options.env, what="new data", partial=partial)
     values: dict[int, Value] = {}
-    gaps = {}
+    gaps, raw = {}, {}
     for place in range(1, len(terms.variables)):
         variable = design.variables[place]
         given = _repeated(design, place, evaluator)
-        value = conform(given, variable, terms.variable_labels[place], place in terms.used)
+        value = raw[place] = conform(given, variable, terms.variable_labels[place], place in terms.used)
         if variable.kind != "numeric" and place in terms.used and (gap := is_missing(value)).any():
             gaps[place] = gap
             value = Factor(np.where(gap, 0, _level_numbers(value)).astype(np.intp), variable.levels)
@@ -70,6 +72,7 @@ def encode_new(design: Design, data: pd.DataFrame, options: RowOptions, partial:
         offset,
         np.logical_or.reduce(list(gaps.values())) if gaps else None,
         gaps,
+        raw,
     )
 
 

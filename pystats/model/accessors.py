@@ -7,7 +7,7 @@ import pandas as pd
 
 from pystats.base.arguments import public
 from pystats.base.frames import as_frame
-from pystats.base.inputs import Data
+from pystats.base.inputs import Data, Values
 from pystats.errors import ArgumentError
 from pystats.formula.contrasts import checked_contrasts
 from pystats.formula.frame import RowOptions, model_frame
@@ -39,15 +39,23 @@ class HasResiduals(Protocol[Result_co]):
 @overload
 def coef(fit: HasCoefficients[Result_co]) -> Result_co: ...
 @overload
-def coef(fit: Fitted) -> "pd.Series[float] | pd.DataFrame": ...
+def coef(
+    fit: Fitted, s: Values | float | str | None = None, exact: bool = False
+) -> "pd.Series[float] | pd.DataFrame": ...
 @public
-def coef(fit: Fitted | HasCoefficients[Result_co]) -> "Result_co | pd.Series[float] | pd.DataFrame":
+def coef(
+    fit: Fitted | HasCoefficients[Result_co], s: Values | float | str | None = None, exact: bool = False
+) -> "Result_co | pd.Series[float] | pd.DataFrame":
     """A model's coefficients.
 
     Parameters
     ----------
     fit
         A fitted model, or its summary.
+    s
+        For a `glmnet`, one or more penalties. After `cv_glmnet`, also "lambda.min" or "lambda.1se" (the default).
+    exact
+        Whether to fit again at `s`, in place of interpolating along the path.
 
     Returns
     -------
@@ -66,6 +74,8 @@ def coef(fit: Fitted | HasCoefficients[Result_co]) -> "Result_co | pd.Series[flo
     >>> round(float(ps.coef(fit)["wt"]), 3)
     -4.024
     """
+    if s is not None or exact:
+        return cast(Result_co, member(fit, "coefficients_at", "coef with s")(s, exact))
     return cast(Result_co, member(fit, "coefficients", "coef"))
 
 

@@ -39,11 +39,20 @@ def _own_copy(values: Any) -> Any:
 
 
 def row_options(
-    weights: Any, subset: Any, offset: Any, na_action: str, env: Mapping[str, Any] | None
+    weights: Any,
+    subset: Any,
+    offset: Any,
+    na_action: str,
+    env: Mapping[str, Any] | None,
+    own_action: str = "omit",
 ) -> RowOptions:
     if env is not None and not isinstance(env, Mapping):
         raise ArgumentError(f"env must be a dict of names and values, not {type(env).__name__}.")
-    action = choice("na_action", str(na_action).removeprefix("na."), ("omit", "exclude", "fail"))
+    action = choice(
+        "na_action",
+        str(na_action).removeprefix("na."),
+        dict.fromkeys((own_action, "omit", "exclude", "fail")),
+    )
     values = {name: _own_copy(value) for name, value in (env or {}).items()}
     return RowOptions(_own_copy(weights), _own_copy(subset), _own_copy(offset), action, values)
 

@@ -29,7 +29,7 @@ def request_for(
     weights: Any = None,
     subset: Any = None,
     offset: Any = None,
-    na_action: str = "omit",
+    na_action: str | None = None,
     env: Mapping[str, Any] | None = None,
     contrasts: Any = None,
     engine: str = "auto",
@@ -37,7 +37,7 @@ def request_for(
 ) -> Request:
     """The user's arguments, checked, and safe from later changes."""
     declared, table = kind_named(kind), training_data(data)
-    options = row_options(weights, subset, offset, na_action, env)
+    options = row_options(weights, subset, offset, na_action or declared.na_action, env, declared.na_action)
     if contrasts is not None and not isinstance(contrasts, Contrasts):
         contrasts = checked_contrasts(contrasts, terms_of(formula, table.columns))
     return Request(
@@ -51,11 +51,15 @@ def request_for(
     )
 
 
-def fit_request(request: Request, frame: ModelFrame | None = None, quiet: bool = False) -> Model:
+def fit_request(
+    request: Request, frame: ModelFrame | None = None, quiet: bool = False, keeps_folds: bool = False
+) -> Model:
     """Pass the `frame` where its rows are already chosen and encoded."""
     kind = kind_named(request.kind)
     if not is_dask(request.data):
         frame = frame or kind.frame(request)
+        if kind.folds is not None and not keeps_folds:
+            request = replace(request, folds=kind.folds(request, frame))
         refereed = request.engine == "r" and kind.referee is not None
         model = fit_with_referee(request, frame) if refereed else kind.fit(request, frame, None)
     elif kind.fit_partitions is not None:
@@ -70,7 +74,10 @@ def fit_request(request: Request, frame: ModelFrame | None = None, quiet: bool =
 def fit_with_referee(request: Request, frame: ModelFrame, found: FromR | None = None) -> Model:
     """R's numbers in a model of ours, which is sound only if R used the same rows and columns."""
     found = found or fit_in_r(request, frame.design)
-    if not frame.rows.are_at(found["rows"]) or list(found["columns"]) != frame.design.names:
+    if (
+        not frame.rows.are_at(found["rows"])
+        or list(found.get("columns", frame.design.names)) != frame.design.names
+    ):
         raise FitError(
             "R used other rows or columns than pystats did, as nnet does when a predictor has an unused level. "
             "Run ps.compare to see where the two differ."

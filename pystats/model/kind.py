@@ -5,6 +5,9 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, Literal
 
+import numpy as np
+
+from pystats.base.arrays import Ints
 from pystats.formula.design import Design
 from pystats.formula.frame import ModelFrame, model_frame
 from pystats.formula.terms import terms_of
@@ -21,8 +24,8 @@ class Referee:
 
     function: str
     source: Path
-    """R code that defines `describe_<kind>` and `predict_<kind>`."""
-    figures: tuple[str, ...]
+    """R code that defines `describe_<kind>` and `predict_<kind>`, and `fit_<kind>` if the function takes no formula."""
+    figures: tuple[str, ...] = ()
     """The model's attributes that `compare` checks, beside its coefficients and their errors."""
     tolerance: float = 1e-7
     stops_early: bool = False
@@ -41,6 +44,17 @@ def frame_of(request: Request) -> ModelFrame:
     return model_frame(terms, request.data, request.options)
 
 
+def recorded_settings(record: FromR) -> dict[str, Any]:
+    def plain(value: Any) -> Any:
+        return (
+            {name: plain(each) for name, each in value.items()}
+            if isinstance(value, Mapping)
+            else np.asarray(value).tolist()
+        )
+
+    return dict(plain(record.get("settings") or {}))
+
+
 @dataclass(frozen=True)
 class Kind:
     settings: Callable[..., Settings]
@@ -52,10 +66,14 @@ class Kind:
     encoding: Literal["matrix", "raw"] = "matrix"
     """Whether the kind fits our model matrix, or takes the table's columns as they are."""
     frame: Callable[[Request], ModelFrame] = frame_of
+    na_action: str = "omit"
+    """Its default."""
+    folds: Callable[[Request, ModelFrame], Ints | None] | None = None
+    """Draws the folds of a kind that cross-validates itself, so that every engine gets the same."""
     fit_partitions: Callable[[Request], Model] | None = None
     """For a Dask frame."""
     from_rds: Callable[[FromR], Model] | None = None
     from_json: Callable[[Request, Design, str, Any, Mapping[str, Any]], Model] | None = None
     """From a request with no settings, the design, the engine, the classes and the model's `stored_numbers`."""
-    recorded_arguments: Callable[[FromR], dict[str, Any]] = lambda _: {}
+    recorded_arguments: Callable[[FromR], dict[str, Any]] = recorded_settings
     """The kind's own arguments in a fit that `pystats check` recorded. The `repr` of each is Python code."""

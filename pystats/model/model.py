@@ -132,6 +132,24 @@ class Model(Printout):
         raise NotImplementedError
 
     @property
+    def known_by(self) -> Floats:
+        """The number for each row used by which `check` pairs fits."""
+        return self.fitted_means
+
+    def key_figures(self) -> "dict[str, pd.Series[float]]":
+        """What `compare` holds against R in a model that has no standard errors, in named groups."""
+        return {}
+
+    @property
+    def referee_options(self) -> dict[str, Any]:
+        """What the R function `predict_<kind>` needs to give `means`."""
+        return {"type": self.means_type}
+
+    def as_asked(self, **options: Any) -> "Model":
+        """The model whose `means` are what `predict` gives with these options."""
+        return self
+
+    @property
     def traits(self) -> Traits:
         weights, classes = self.frame.rows.weights, len(self.outcomes or ())
         family = "multinomial" if classes > 2 else "binomial" if classes else "gaussian"

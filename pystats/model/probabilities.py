@@ -25,3 +25,11 @@ def likeliest(probabilities: Floats, last_wins_tie: bool = False) -> Ints:
     else:
         codes = probabilities.argmax(axis=1)
     return np.where(np.isnan(probabilities[:, 0]), -1, codes)
+
+
+def from_log_scores(scores: Floats) -> Floats:
+    """Probabilities with a column for each class, from unscaled logs with a row for each. It overwrites those."""
+    scores -= scores.max(axis=0)
+    np.exp(scores, out=scores)
+    scores /= scores.sum(axis=0)
+    return scores.T

@@ -12,7 +12,13 @@ fit_model <- function(request, fitter = request$fitter) {
   # Only the contrasts are pinned, in case other code in this R has changed them.
   before <- options(contrasts = c("contr.treatment", "contr.poly"))
   on.exit(options(before))
-  scope <- list2env(c(list(ns = splines::ns, bs = splines::bs), request$env), parent = asNamespace("stats"))
+  on_own_frame <- get0(paste0("fit_", request$kind), mode = "function")
+  if (fitter != "model.frame" && !is.null(on_own_frame)) return(fit_frame(fit_model(request, "model.frame"), on_own_frame, request))
+  known <- list(
+    ns = splines::ns, bs = splines::bs, na.rpart = function(frame) rpart::na.rpart(frame),
+    na.pass = function(frame) frame[!is.na(frame[[1]]), , drop = FALSE]
+  )
+  scope <- list2env(c(known, request$env), parent = asNamespace("stats"))
   formula <- eval(str2lang(request$formula), scope)
   if (length(request$variables)) {
     learned <- suppressWarnings(model.frame(formula, request$data, na.action = na.pass))
@@ -23,6 +29,31 @@ fit_model <- function(request, fitter = request$fitter) {
   call <- as.call(c(str2lang(fitter), list(formula = formula, data = quote(.data)), arguments))
   eval(call, list(.data = request$data), scope)
 }
+
+# For a kind with its own fit_<kind>, which takes a finished frame. Its model gets terms, to make new frames with.
+fit_frame <- function(frame, fitter, request) {
+  own <- setdiff(names(request$expressions), c("weights", "subset", "na.action", "offset", "contrasts"))
+  arguments <- c(lapply(request$expressions[own], str2lang), if (length(request$folds)) list(folds = as.vector(request$folds)))
+  model <- do.call(fitter, c(list(quote(frame)), arguments))
+  model$terms <- attr(frame, "terms")
+  model$xlevels <- .getXlevels(model$terms, frame)
+  model
+}
+
+new_frame <- function(model, newdata) {
+  model.frame(delete.response(model$terms), newdata, na.action = na.pass, xlev = model$xlevels)
+}
+
+# The model matrix without its intercept.
+plain_columns <- function(frame) {
+  x <- model.matrix(attr(frame, "terms"), frame)
+  x[, attr(x, "assign") > 0, drop = FALSE]
+}
+
+plain_numbers <- function(values) if (is.matrix(values)) matrix(as.double(values), nrow(values)) else I(as.double(values))
+
+# For a model without coefficients: named groups of numbers, each read row by row.
+number_groups <- function(...) lapply(Filter(length, list(...)), function(values) I(as.double(t(values))))
 
 # The model, made to take its own frame as new data.
 on_frame <- function(model, frame) {
@@ -54,6 +85,8 @@ describe_frame <- function(frame, rows) {
   )
 }
 
+overlaid <- function(usual, own) c(usual[setdiff(names(usual), names(own))], own)
+
 referee_fit <- function(request, describe) {
   messages <- list()
   withCallingHandlers({
@@ -65,7 +98,7 @@ referee_fit <- function(request, describe) {
     invokeRestart("muffleWarning")
   })
   stored <- list(model = serialize(without_rows(model), NULL), warnings = messages)
-  c(describe_frame(frame, nrow(request$data)), numbers, stored)
+  c(overlaid(describe_frame(frame, nrow(request$data)), numbers), stored)
 }
 
 # R's own fit of one of our models, to be saved. It keeps none of the table but the rows and variables used.

@@ -73,6 +73,8 @@ def r_request(request: Request, design: Design) -> dict[str, Any]:
         formula = replace(formula, response=Call("factor", (response,), ("",)))
     own_code, own_values = request.settings.for_referee()
     return {
+        "kind": request.kind,
+        "folds": request.folds,
         "fitter": referee_of(request.kind).function,
         "formula": formula.text(exact=True),
         "variables": _codes(terms.variables, corrected),

@@ -10,6 +10,13 @@ KINDS = {
     "lm": "linear.kinds:LM",
     "multinom": "multinom.kind:MULTINOM",
     "logistf": "logistf.kind:LOGISTF",
+    "lda": "discriminant.kinds:LDA",
+    "qda": "discriminant.kinds:QDA",
+    "naive_bayes": "naive_bayes.kind:NAIVE_BAYES",
+    "knn3": "neighbours.kind:KNN3",
+    "rpart": "rpart.kind:RPART",
+    "glmnet": "glmnet.kinds:GLMNET",
+    "cv_glmnet": "glmnet.kinds:CV_GLMNET",
     "r_model": "r_model.kind:R_MODEL",
 }
 

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Mapping
+from typing import Any
 
 _CUTOFF = 60
 _PIECE = re.compile(r"""`(?:[^`\\]|\\.)*`|"(?:[^"\\]|\\.)*"|, | (?:[-+*~&|<>]|[<>=!]=|%in%) |.""", re.DOTALL)
@@ -34,3 +35,14 @@ def call_code(function: str, arguments: Mapping[str, str]) -> str:
 
 def call_text(function: str, arguments: Mapping[str, str]) -> str:
     return "\n".join(deparse_lines(call_code(function, arguments)))
+
+
+def r_literal(value: Any) -> str:
+    """Checked settings as R code, with every digit. Text here is one of our own words, never a user's."""
+    if isinstance(value, Mapping):
+        return call_code("list", {name: r_literal(each) for name, each in value.items()})
+    if isinstance(value, list):
+        return f"{'rbind' if isinstance(value[0], list) else 'c'}({', '.join(map(r_literal, value))})"
+    if isinstance(value, str):
+        return f'"{value}"'
+    return str(value).upper() if isinstance(value, bool) else repr(value).removesuffix(".0")

@@ -9,20 +9,16 @@ import pandas as pd
 
 from pystats.base.arrays import Floats
 from pystats.base.factors import level_label
-from pystats.base.numbers import format_numbers
+from pystats.base.numbers import format_numbers, rounded
 from pystats.printing.grids import matrix_lines, vector_lines
 from pystats.printing.p_values import LEGEND, format_p_values, stars
-
-
-def _rounded(values: Floats, decimals: int) -> list[float]:
-    return [round(value, decimals) for value in values.tolist()]
 
 
 def zap_small(values: Floats, digits: int) -> Floats:
     """R's `zapsmall`: round so that the largest value keeps about so many digits."""
     largest = np.abs(values[~np.isnan(values)]).max(initial=0)
     decimals = max(0, digits - math.log10(largest)) if largest else digits
-    return np.array(_rounded(values, math.floor(decimals + 0.5)))
+    return rounded(values, math.floor(decimals + 0.5))
 
 
 def named_numbers(values: "pd.Series[float]", digits: int = 7, gap: int = 1) -> str:
@@ -44,7 +40,7 @@ def coefficient_table(table: pd.DataFrame, digits: int = 4) -> str:
     sizes = np.abs(pair[np.isfinite(pair) & (pair != 0)])
     # Estimates and errors share one format, with decimals enough for the smallest.
     decimals = max(1, digits - 1 - math.floor(math.log10(sizes.min()) if len(sizes) else 0))
-    cells = format_numbers(_rounded(pair, decimals), digits)
+    cells = format_numbers(rounded(pair, decimals), digits)
     columns = [cells[: len(values)], cells[len(values) :], _statistics(values[:, 2], digits)]
     blanks = ["NA" if math.isnan(estimate) else "NaN" for estimate in values[:, 0]]
     return _with_p_values(table, columns, digits, blanks)
@@ -64,7 +60,7 @@ def tests_table(table: pd.DataFrame, digits: int = 5) -> str:
 
 
 def _statistics(values: Floats, digits: int) -> list[str]:
-    return format_numbers(_rounded(values, digits - 1), digits)
+    return format_numbers(rounded(values, digits - 1), digits)
 
 
 def _with_p_values(table: pd.DataFrame, columns: list[list[str]], digits: int, blanks: Sequence[str]) -> str:

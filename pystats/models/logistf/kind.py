@@ -132,7 +132,6 @@ LOGISTF = Kind(
     ("auto", "fast", "r"),
     Referee("logistf::logistf", Path(__file__).with_name("referee.R"), ("penalised",), script_tolerance=1e-4),
     from_json=_from_json,
-    recorded_arguments=lambda record: dict(record["settings"]),
 )
 
 

@@ -3,7 +3,7 @@
 KINDS$logistf <- list(
   package = "logistf", fitters = "logistf", predictors = "predict.logistf", class = "logistf",
   key = coef, fitted = function(model, frame) model$predict,
-  facts = function(model, frame) list(family = "binomial", link = "logit", y = model$y),
+  facts = function(model, frame, given) list(family = "binomial", link = "logit", y = model$y),
   means = function(model, newdata, given) if (is.null(newdata)) model$predict else c(predict(model, newdata, type = "response")),
   arguments = function(model, given, frame) {
     if (!model$firth || model$flic || model$modcontrol$tau != 0.5 || !is.null(model$modcontrol$terms.fit)) {

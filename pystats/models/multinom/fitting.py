@@ -6,17 +6,16 @@ from typing import Any
 import numpy as np
 
 from pystats.base.hints import listing
-from pystats.errors import DataError, FitError, FormulaError, warn
-from pystats.formula.evaluate import Evaluator
+from pystats.errors import DataError, FitError, FormulaError
 from pystats.formula.frame import ModelFrame
-from pystats.formula.values import Factor, Matrix, as_factor
+from pystats.formula.values import Matrix
+from pystats.model.classes import response_classes
 from pystats.model.kind import FromR
 from pystats.model.request import Request
 from pystats.models.multinom.fit import Shape
 from pystats.models.multinom.newton import Choices, Estimates, covariance_from, inverse_root, newton
 from pystats.models.multinom.types import Multinom
 
-_MOST_CLASSES = 200
 _MOST_COEFFICIENTS = 4000
 
 
@@ -55,19 +54,8 @@ def _pose(request: Request, frame: ModelFrame) -> tuple[list[Any], Choices]:
         _check_counts(response, label, frame)
         classes: list[Any] = [name or str(place + 1) for place, name in enumerate(response.names)]
         return classes, Choices(frame.matrix, response.values, len(classes), frame.rows.weights)
-    labelled = as_factor(response)
-    classes = list(labelled.originals or labelled.levels)
-    if len(classes) < 2:
-        raise DataError(
-            f"multinom needs two or more classes, but {label} is {listing(classes)} in every row used."
-        )
-    if len(classes) > _MOST_CLASSES:
-        raise DataError(
-            f"The response {label} has {len(classes):,} different values; the limit is {_MOST_CLASSES}. "
-            "If it is a measurement, use lm, or make classes of it with cut()."
-        )
-    _warn_of_empty_classes(request, frame, labelled)
-    return classes, Choices(frame.matrix, labelled.codes, len(classes), frame.rows.weights)
+    classes, codes = response_classes(request, frame)
+    return classes, Choices(frame.matrix, codes, len(classes), frame.rows.weights)
 
 
 def _check_counts(response: Matrix, label: str, frame: ModelFrame) -> None:
@@ -78,16 +66,6 @@ def _check_counts(response: Matrix, label: str, frame: ModelFrame) -> None:
             f"Some case has no observations: {label} is all zero in rows {listing(frame.index[empty], 4)}. "
             "Leave those rows out."
         )
-
-
-def _warn_of_empty_classes(request: Request, frame: ModelFrame, used: Factor) -> None:
-    if not isinstance(frame.response, Factor) or frame.response.kind == "text":
-        return
-    whole = Evaluator(request.data, request.options.env).column(frame.design.terms.variables[0])
-    assert isinstance(whole, Factor)
-    if empty := [level for level in whole.levels if level not in used.levels]:
-        noun, verb = ("Group", "is") if len(empty) == 1 else ("Groups", "are")
-        warn(f"{noun} {listing(empty)} {verb} empty, and left out of the model.")
 
 
 def _check_columns(frame: ModelFrame, choices: Choices) -> None:

@@ -3,7 +3,7 @@
 KINDS$multinom <- list(
   package = "nnet", fitters = "multinom", predictors = "predict.multinom", class = "multinom", is_refitted = TRUE,
   key = coef, fitted = function(model, frame) model$fitted.values,
-  facts = function(model, frame) {
+  facts = function(model, frame, given) {
     y <- round(model$fitted.values + model$residuals, 9)
     list(family = "multinomial", link = "logit", method = "", y = y, classes = model$lev, weights = model$weights)
   },

@@ -14,6 +14,7 @@ from jinja2 import Environment, PackageLoader
 
 from pystats.base.hints import listing
 from pystats.errors import DataError
+from pystats.model.referee import referee_of
 from pystats.parity.check.model import Reproduction
 from pystats.parity.check.run import Place
 
@@ -55,6 +56,8 @@ def write_script(folder: Path, script: Path, place: Place, model: Reproduction) 
         recipe=recipe,
         expected=zip(expected.names, expected.coefficients.tolist(), expected.errors.tolist(), strict=True),
         tolerance=model.tolerance,
+        groups=expected.groups,
+        stops_early=referee_of(place.function).stops_early,
     )
     (folder / f"{stem}.py").write_text(code, encoding="utf-8")
 

@@ -13,6 +13,7 @@ import rbridge
 from pystats.errors import FitError, PystatsError
 from pystats.formula.parser import parse_expression
 from pystats.formula.syntax import label_of
+from pystats.model.columns import RESPONSE
 from pystats.model.model import Model
 from pystats.model.referee import fit_in_r, referee_of, run_referee
 from pystats.model.request import Request
@@ -24,9 +25,10 @@ from pystats.parity.report import Outcome
 
 _REFIT_TO_THE_END = """
 frame <- readRDS(path)$frame
-arguments <- c(list(quote(frame), contrasts = eval(str2lang(contrasts))), lapply(settings, as.vector))
-model <- do.call(eval(str2lang(fitter)), arguments)
-c(describe_frame(frame, 0L), get(paste0("describe_", kind))(model, frame))
+arguments <- c(list(quote(frame), contrasts = eval(str2lang(contrasts))), lapply(request$settings, as.vector))
+own <- get0(paste0("fit_", request$kind), mode = "function")
+model <- if (is.null(own)) do.call(eval(str2lang(request$fitter)), arguments) else fit_frame(frame, own, request)
+overlaid(describe_frame(frame, 0L), get(paste0("describe_", request$kind))(model, frame))
 """
 
 
@@ -87,19 +89,24 @@ def _title(function: str, record: Mapping[str, Any]) -> str:
     arguments = [record.get("title", "...")]
     if family := record.get("family"):
         arguments.append(f"{family['name']}({family['link']})")
-    return f"{function}({', '.join(arguments)})"
+    return f"{function}({', '.join(arguments)})".replace(f"({RESPONSE} ~ ", "(y ~ ")
 
 
 def _their_side(record: Mapping[str, Any], request: Request, path: Path) -> Side:
     """The numbers that the script got, with its rows in the table's order."""
     kind, referee, found = request.kind, referee_of(request.kind), record.get("found")
     if found is None:
-        settings = {
-            name: value for name, value in request.settings.for_referee()[1].items() if name != "model"
+        codes, values = request.settings.for_referee()
+        settings = {name: value for name, value in values.items() if name != "model"}
+        own = {
+            "kind": kind,
+            "fitter": referee.function,
+            "settings": settings,
+            "expressions": codes,
+            "folds": record.get("folds"),
         }
-        variables = {"path": str(path), "fitter": referee.function, "kind": kind, "settings": settings}
         contrasts = request.r_arguments().get("contrasts", "NULL")
-        found = run_referee(kind, _REFIT_TO_THE_END, contrasts=contrasts, **variables)
+        found = run_referee(kind, _REFIT_TO_THE_END, contrasts=contrasts, path=str(path), request=own)
     used = np.asarray(record["used"], dtype=np.intp)
     side, order = (
         r_side({**(found or {}), "rows": used}, kind, len(request.data)),

@@ -25,7 +25,8 @@ def check_prediction(title: str, record: Mapping[str, Any], refits: Mapping[str,
     columns = {name: column_from_r(name, found, []) for name, found in dict(record["columns"] or {}).items()}
     try:
         with warnings.catch_warnings(record=True, action="always") as caught:
-            ours = fit.means(pd.DataFrame(columns, index=None if columns else range(len(theirs))))
+            rows = pd.DataFrame(columns, index=None if columns else range(len(theirs)))
+            ours = fit.as_asked(**record["options"] or {}).means(rows)
     except PystatsError as error:
         cure = " R then uses the training rows, or the workspace." if "no column" in str(error) else ""
         return Verdict(title, "", Outcome.UNCHECKED, f"{error}{cure}")

@@ -52,7 +52,7 @@ def recipe_of(function: str, record: Mapping[str, Any]) -> Recipe:
         # A variable such as d$g has become a plain column.
         ours = {theirs: name for name, theirs in dict(record["respelled"] or {}).items()}
         arguments["contrasts"] = {ours.get(name, name): _contrast(found) for name, found in contrasts.items()}
-    if record["na_action"] != "omit":
+    if record["na_action"] != kind_named(function).na_action:
         arguments["na_action"] = record["na_action"]
     if constants := dict(record["constants"] or {}):
         arguments["env"] = {name: _constant(found) for name, found in constants.items()}

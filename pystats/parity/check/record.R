@@ -22,7 +22,7 @@ record_fit <- function(fitter, model, made, given) {
   c(shown, if (!is.null(kind$shown)) kind$shown(model), leaving_no_trace({
     check_frame(model, made)
     c(
-      kind$arguments(model, given, made$frame), raw_variables(formula, made), row_choice(made),
+      kind$arguments(model, given, made$frame), raw_variables(formula, made), row_choice(made, kind),
       list(contrasts = chosen_contrasts(model, made$frame), seed = I(as.double(made$seed))),
       if (isTRUE(kind$is_refitted)) list(frame = bare_frame(made$frame)) else list(found = numbers_of(fitter, model, made$frame))
     )
@@ -139,7 +139,7 @@ raw_variables <- function(formula, made) {
 }
 
 # The rows that subset chose and those that the fit used, as positions from 0, in R's order.
-row_choice <- function(made) {
+row_choice <- function(made, kind) {
   locals <- made$locals
   response <- locals$variables[[1]]
   chosen <- seq_len(NROW(response))
@@ -153,6 +153,8 @@ row_choice <- function(made) {
   action <- locals$na.action
   if (is.character(action)) action <- get(action[[1]], mode = "function")
   known <- list(omit = na.omit, exclude = na.exclude, fail = na.fail, omit = na.pass, omit = NULL)
+  if (isTRUE(kind$passes_missing)) names(known)[[4]] <- "pass"
+  if (isNamespaceLoaded("rpart")) known$rpart <- rpart::na.rpart
   place <- Position(function(one) identical(one, action), known)
   if (is.na(place)) refuse("Its na.action is none of na.omit, na.exclude and na.fail.")
   list(
@@ -162,8 +164,8 @@ row_choice <- function(made) {
 }
 
 numbers_of <- function(fitter, model, frame) {
-  found <- c(describe_frame(frame, 0L), get(paste0("describe_", fitter))(model, frame))
-  found[c("triangle", "eta", "working_weights")] <- NULL
+  found <- overlaid(describe_frame(frame, 0L), get(paste0("describe_", fitter))(model, frame))
+  found[c("triangle", "eta", "working_weights", "parts")] <- NULL
   found
 }
 

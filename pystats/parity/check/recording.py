@@ -8,6 +8,7 @@ import numpy as np
 
 import rbridge
 from pystats.base.progress import progress
+from pystats.model.columns import RESPONSE
 from pystats.model.referee import referee_of
 from pystats.parity.check.run import Event, Run
 from pystats.parity.port.ledger import Ledger
@@ -59,7 +60,7 @@ def _enter(ledger: Ledger, event: Event, record: Any) -> None:
             name: record[name] for name in ("family", "link", "method", "omitted", "weighted", "has_offset")
         }
         facts["tolerance"] = referee_of(record["kind"]).script_tolerance
-        title = f"{title}({record['formula']})"
+        title = f"{title}({'x, y' if record['formula'].startswith(f'{RESPONSE} ~') else record['formula']})"
         ledger.fit(line, title, record["key"], record["means"], design, list(record["classes"]), **facts)
     elif event.kind == "prediction":
         ledger.prediction(line, title, record["key"], record["means"], record["scale"])

@@ -2,9 +2,9 @@
 
 OTHER_MODELS <- list(
   stats = c("glm.fit", "lm.fit", "nls", "loess", "smooth.spline", "loglin", "ppr", "arima"),
-  MASS = c("lda", "qda", "glm.nb", "polr", "rlm", "lm.ridge", "glmmPQL"), class = c("knn", "knn1", "knn.cv"),
-  nnet = "nnet", rpart = "rpart", tree = "tree", randomForest = "randomForest", ranger = "ranger", gbm = "gbm",
-  e1071 = c("svm", "naiveBayes"), glmnet = "glmnet", caret = "knn3", mgcv = c("gam", "bam"), gam = "gam",
+  MASS = c("glm.nb", "polr", "rlm", "lm.ridge", "glmmPQL"), class = c("knn1", "knn.cv"),
+  nnet = "nnet", tree = "tree", randomForest = "randomForest", ranger = "ranger", gbm = "gbm",
+  e1071 = "svm", mgcv = c("gam", "bam"), gam = "gam",
   lme4 = c("lmer", "glmer"), nlme = c("lme", "gls"), survival = c("coxph", "survreg"),
   rms = c("lrm", "ols"), xgboost = "xgb.train", leaps = "regsubsets", pls = "mvr", ordinal = "clm",
   pscl = c("zeroinfl", "hurdle"), kknn = "train.kknn", FNN = c("knn", "knn.reg")
@@ -29,7 +29,7 @@ log_step <- function(at, kind, title, record) {
 
 # `inside` says within which packages' functions the call still is the script's own step.
 # `wanted` and `record` are functions of the call's value and of its frame.
-watch_step <- function(package, name, kind, inside, wanted, record) {
+watch_step <- function(package, name, kind, inside, wanted, record, before = NULL) {
   force(list(kind, inside, wanted, record))
   ends <- function(value) {
     frame <- parent.frame()
@@ -37,9 +37,9 @@ watch_step <- function(package, name, kind, inside, wanted, record) {
     own <- sys.parent()
     at <- place_of(own)
     title <- if (package %in% c("base", "stats") || kind == "prediction") sub("[.].*", "", name) else paste0(package, "::", name)
-    if (grepl(paste0("^$|", inside), at$inside)) log_step(at, kind, title, record(value, frame))
+    if (grepl(paste0("^$|", inside), at$inside, perl = TRUE)) log_step(at, kind, title, record(value, frame))
   }
-  surround(package, name, NULL, as.call(list(ends, quote(returnValue()))))
+  surround(package, name, before, as.call(list(ends, quote(returnValue()))))
 }
 
 watch_steps <- function() {
@@ -50,7 +50,7 @@ watch_steps <- function() {
     wanted <- function(value, frame) {
       identical(KINDS[kind_of(frame$object)][[1]], own) && !any(frame$type[1] %in% c("terms", "coefficients", "nonzero"))
     }
-    watch_step(kind$package, name, "prediction", "::(predict|augment|add_pred)", wanted, prediction_step)
+    watch_step(kind$package, name, "prediction", "::(predict(?![.]cv)|augment|add_pred)", wanted, prediction_step, kind$before)
   })
   watch_step("base", "table", "table", "^(caret::confusionMatrix|yardstick::|stats::xtabs|gmodels::)",
              function(value, frame) length(dim(value)) == 2, table_step)
@@ -72,7 +72,7 @@ watch_steps <- function() {
   }
 }
 
-is_checked_model <- function(model, ...) class(model)[[1]] %in% unlist(lapply(KINDS, `[[`, "class"))
+is_checked_model <- function(model, ...) class(model)[[1]] %in% unlist(lapply(KINDS, `[`, c("class", "subclasses")))
 
 other_model_begins <- function(name) {
   # Every glm and lm comes through these two, and so do many tests of them.
@@ -114,8 +114,6 @@ model_key <- function(model) paste(sprintf("%a", as.double(KINDS[[kind_of(model)
 
 has_converged <- function(model) !isFALSE(model[["converged"]]) && !isTRUE(model[["convergence"]] == 1)
 
-plain_numbers <- function(values) if (is.matrix(values)) matrix(as.double(values), nrow(values)) else I(as.double(values))
-
 # With several classes, a column for each.
 response_numbers <- function(response) {
   if (is.numeric(response) || is.logical(response)) return(response + 0)
@@ -123,15 +121,17 @@ response_numbers <- function(response) {
   diag(nlevels(classes))[classes, , drop = FALSE]
 }
 
-fit_step <- function(model, frame = model.frame(model)) {
+fit_step <- function(model, frame = model.frame(model), given = NULL) {
   if (!has_converged(model)) refuse(NOT_CONVERGED)
   name <- kind_of(model)
   kind <- KINDS[[name]]
   response <- model.response(frame)
-  usual <- list(y = response_numbers(response), weights = model.weights(frame), classes = levels(response), link = "", method = name)
-  facts <- utils::modifyList(usual, kind$facts(model, frame))
+  usual <- list(y = response_numbers(response), weights = model.weights(frame), classes = levels(response), link = "",
+                method = name, family = "multinomial")
+  facts <- utils::modifyList(usual, if (is.null(kind$facts)) list() else kind$facts(model, frame, given))
   means <- if (is.null(kind$fitted)) kind$means(on_frame(model, frame), frame, NULL) else kind$fitted(model, frame)
   x <- if (!job$refits) model.matrix(attr(frame, "terms"), frame, model[["contrasts"]])
+  if (anyNA(x)) x[is.na(x)] <- 0
   list(
     kind = name, key = model_key(model), formula = text_of(bare_formula(model, frame)),
     means = plain_numbers(means), x = plain_numbers(x), y = plain_numbers(if (!job$refits) facts$y),
@@ -141,16 +141,26 @@ fit_step <- function(model, frame = model.frame(model)) {
   )
 }
 
-prediction_step <- function(value, frame) {
+given_rows <- function(kind, frame) {
+  if (!is.null(kind$newdata)) kind$newdata(frame) else if (!eval(quote(missing(newdata)), frame)) frame$newdata
+}
+
+prediction_step <- function(value, frame, newdata = given_rows(kind, frame)) {
   model <- frame$object
   kind <- KINDS[[kind_of(model)]]
-  newdata <- if (!eval(quote(missing(newdata)), frame)) frame$newdata
   means <- kind$means(model, newdata, frame)
   is_link <- identical(frame$type[1], "link") && kind$facts(model, NULL)$link != "identity"
-  used <- if (job$refits) intersect(c(all.vars(delete.response(terms(model))), all.vars(model$call$offset)), names(newdata))
+  used <- NULL
+  if (job$refits && inherits(model$terms, "terms")) {
+    used <- intersect(c(all.vars(delete.response(model$terms)), all.vars(model$call$offset)), names(newdata))
+  } else if (job$refits && !is.null(newdata)) {
+    newdata <- as_columns(if (is.null(dim(newdata)) && NROW(means) == 1) t(newdata) else newdata)
+    used <- names(newdata)
+  }
   list(
     key = model_key(model), means = plain_numbers(means), scale = if (is_link) "link" else "response",
     is_new = !is.null(newdata), is_for_picture = !is.null(attr(newdata, "out.attrs")) && NROW(means) >= 1000,
+    options = if (!is.null(kind$options)) kind$options(frame),
     columns = sapply(used, function(name) describe_values(newdata[[name]], name), simplify = FALSE)
   )
 }

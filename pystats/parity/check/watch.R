@@ -1,13 +1,17 @@
 # Notices each fit of a kind that pystats has, and where in the script it was asked for.
 
 # Each kind adds itself, from the watch.R in its folder. An entry has:
-#   package, fitters, predictors: the functions to watch;  class: of the model;
+#   package, fitters, predictors: the functions to watch;  class, subclasses: of the model;
 #   key(model): numbers that tell one model from another;
 #   means(model, newdata, given): predictions on the response's scale. `given` is the frame of predict, if any;
 #   fitted(model, frame): the same for the training rows, if the model holds them;
-#   facts(model, frame): its family, link and method, and y and the weights if they are not the frame's;
+#   facts(model, frame, given): its family, link and method, and y and the weights if they are not the frame's;
 #   arguments(model, given, frame): what its recorded_arguments reads. It refuses what pystats lacks;
-#   table(given): for a fitter that takes x and y in place of a formula, those two.
+#   table(given): for a fitter that takes x and y in place of a formula, those two;
+#   newdata(given), options(given): the rows that predict was given, and its other arguments that change the means;
+#   before: code that runs as predict begins, to keep what it overwrites;
+#   passes_missing: whether na.pass keeps incomplete rows;  is_refitted: whether R must be run on to convergence;
+#   watch(), remember(model, made, given): for watching other functions too.
 KINDS <- list()
 
 kind_of <- function(model) {
@@ -73,6 +77,7 @@ watch_fitters <- function() {
   for (kind in names(KINDS)) for (name in KINDS[[kind]]$fitters) {
     surround(KINDS[[kind]]$package, name, as.call(list(fit_begins, kind)), as.call(list(fit_ends, kind, quote(returnValue()))))
   }
+  for (kind in KINDS) if (!is.null(kind$watch)) kind$watch()
   # Arguments such as subset = sample(n, 50) can be evaluated only once, so they are taken where R does that.
   surround(
     "stats", "model.frame.default",
@@ -120,19 +125,27 @@ saved <- function(at, what, record) {
   name
 }
 
-fit_ends <- function(fitter, model) {
-  arguments <- parent.frame()
+# Those of these arguments that went to a function's dots.
+passed_on <- function(given, wanted) {
+  places <- which(wanted[pmatch(eval(quote(...names()), given), wanted)] %in% wanted)
+  names <- wanted[pmatch(eval(quote(...names()), given)[places], wanted)]
+  stats::setNames(lapply(places, function(place) eval(bquote(...elt(.(place))), given)), names)
+}
+
+fit_ends <- function(fitter, model, arguments = parent.frame(), own = sys.parent()) {
+  force(list(arguments, own))
   outer <- running[-length(running)]
   kind <- KINDS[[fitter]]
   # A formula method goes on to the default one, and cv.glmnet to glmnet.
   is_part <- !is.null(kind$table) && kind$package %in% vapply(outer, `[[`, "", "package")
-  if (!busy && !is_part && !is.null(model) && !is.null(kind$table) && !inherits(model$terms, "terms")) {
+  if (!busy && !is_part && !is.null(model) && !is.null(kind$table) && is.null(running[[length(running)]]$frame)) {
     leaving_no_trace(frame_from_table(kind$table(arguments)))
   }
   made <- running[[length(running)]]
   running <<- outer
+  # Such as lda with CV = TRUE.
+  if (!busy && !is_part && !is.null(model) && !is.object(model)) log_event("unchecked", place_of(own)$line, fitter, "It gave no model.")
   if (busy || is_part || !(is.null(model) || identical(kind_of(model), fitter))) return()
-  own <- sys.parent()
   at <- place_of(own)
   explained <<- TRUE
   if (is.null(model)) return(log_event("unchecked", at$line, fitter, "It failed in R."))
@@ -141,7 +154,8 @@ fit_ends <- function(fitter, model) {
     list(spelling = paste(deparse(as.list(at$call)[-1], nlines = 4L), collapse = ""))
   ))
   log_event("fit", at$line, at$caller, fitter, at$inside, paste(name, collapse = ""))
-  if (!nzchar(at$inside)) log_step(at, "fit", fitter, fit_step(model, made$frame))
+  if (!nzchar(at$inside)) log_step(at, "fit", fitter, fit_step(model, made$frame, arguments))
+  if (!is.null(kind$remember)) kind$remember(model, made, arguments)
 }
 
 # Columns with no names are V1, V2 and so on.

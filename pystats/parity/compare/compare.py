@@ -72,7 +72,7 @@ def compare(
     data
         The table. Or, after a fitted model, the model to compare it with.
     family
-        A family of `glm`, or "lm" or "multinom".
+        A family of `glm`, or another kind of model by name, such as "lm" or "rpart".
     newdata
         The rows on which predictions are compared. By default the training rows.
     cutoff
@@ -80,7 +80,7 @@ def compare(
     engines
         The two engines to compare. By default ours and "r".
     tolerance
-        The largest relative difference that counts as agreement: 1e-7, or 1e-5 for a `multinom`.
+        The largest relative difference that counts as agreement: 1e-7, or 1e-5 for `multinom` and `glmnet`.
     **arguments
         Other arguments of the fit, such as `weights`.
 
@@ -122,7 +122,7 @@ def compare(
     fits: dict[str, Model] = {}
     sides: list[Side] = []
     for engine in [engine for engine in wanted if engine != "r"]:
-        fit = update(first, engine=engine) if fits else first
+        fit = fit_request(replace(first.request, engine=engine), keeps_folds=True) if fits else first
         # An engine asked for by name may hand over to another; the report must not hide that.
         name = fit.engine if engine in ("auto", fit.engine) else f"{engine} (ran {fit.engine})"
         if name in fits:
@@ -185,7 +185,7 @@ def _first_fit(
 
 
 def _predicting(side: Side, fit: Model, newdata: pd.DataFrame | None) -> Side:
-    return side if newdata is None else replace(side, predictions=fit.means(newdata))
+    return side if newdata is None else replace(side, predictions=fit.as_asked().means(newdata))
 
 
 def _referee(ours: Model, newdata: pd.DataFrame | None, fits: dict[str, Model]) -> Side:
@@ -198,5 +198,8 @@ def _referee(ours: Model, newdata: pd.DataFrame | None, fits: dict[str, Model]) 
     if newdata is None:
         return side
     return replace(
-        side, predictions=as_means(predict_in_r(found["model"], ours, newdata, type=ours.means_type)["fit"])
+        side,
+        predictions=as_means(
+            predict_in_r(found["model"], ours, newdata, **ours.as_asked().referee_options)["fit"]
+        ),
     )

@@ -44,6 +44,25 @@ def fit_differences(ours: Side, theirs: Side) -> dict[tuple[str, str], float]:
     return found
 
 
+def group_differences(ours: Side, theirs: Side) -> dict[str, Floats]:
+    """A number near zero is measured against the average size in its group."""
+    return {
+        name: relative(ours.groups[name], values, np.abs(values[np.isfinite(values)]).sum() / len(values))
+        for name, values in theirs.groups.items()
+    }
+
+
+def other_shape(ours: Side, theirs: Side) -> Parting | None:
+    """As when two trees have other nodes."""
+    for name in {**ours.groups, **theirs.groups}:
+        one, other = (len(side.groups.get(name, ())) for side in (ours, theirs))
+        if one != other:
+            return Parting(
+                "fit", f"{name} has {one} numbers in {ours.engine}, and {other} in {theirs.engine}"
+            )
+    return None
+
+
 def unique_names(side: Side) -> list[str]:
     """Two coefficients can share a name, as level "1" of x and a column x1 do."""
     seen: dict[str, int] = {}

@@ -15,6 +15,8 @@ from pystats.parity.compare.differences import (
     Parting,
     classify,
     fit_differences,
+    group_differences,
+    other_shape,
     prediction_differences,
     structural_parting,
     unique_names,
@@ -23,7 +25,7 @@ from pystats.parity.compare.report import Comparison
 from pystats.parity.compare.side import Side
 from pystats.parity.compare.truth import actual_classes
 
-_PREDICTIONS_SHOWN = 3
+_FIRST_SHOWN = 3
 # A difference is put down to R's noise only if R differs from itself on this scale.
 _NOISE_REACH = 100
 
@@ -48,16 +50,25 @@ def judge(
     matrices: dict[str, ErrorMatrix] = {}
     ties: list[Any] = []
     shown: list[int] = []
+    listed: dict[tuple[str, str], int] = {}
+    parting = parting or next(filter(None, (other_shape(side, referee) for side in others)), None)
     if parting is None:
         each = [fit_differences(side, referee) for side in others]
         sizes = {key: max(found[key] for found in each) for key in each[0]}
+        by_group = [group_differences(side, referee) for side in others]
+        for name, labels in model.key_figures().items():
+            apart = np.max([found.get(name, []) for found in by_group], axis=0)
+            for place in _first_and_worst(apart):
+                listed[name, labels.index[place]], sizes[name, labels.index[place]] = (
+                    place,
+                    float(apart[place]),
+                )
         if beyond := [key for key, size in sizes.items() if size > tolerance]:
             quantity, term = beyond[0]
             what = term if quantity == "Fit" else f"{quantity} of {term}"
             parting = Parting("fit", f"{what} differs by {sizes[beyond[0]]:.1e}")
         by_row = np.max([prediction_differences(side, referee) for side in others], axis=0)
-        # The rows shown include the worst, so the table's largest difference is the largest of all.
-        shown = sorted({*range(min(_PREDICTIONS_SHOWN, len(index))), *np.argsort(by_row)[-1:].tolist()})
+        shown = _first_and_worst(by_row)
         sizes |= {("Prediction", _row_label(index, row)): float(by_row[row]) for row in shown}
         matrices, tied, turned = _error_matrices(sides, model, newdata, cutoff, tolerance)
         ties = index[tied].tolist()
@@ -78,17 +89,22 @@ def judge(
     elif numbers_differ and measure_noise is not None:
         noise = measure_noise()
         # Noise of 1 or more means that no digit is left, and then differences have no scale to compare.
-        if noisy := noise >= 1 or max(sizes.values()) <= _NOISE_REACH * noise:
+        if noisy := noise >= 1 or max(sizes.values(), default=np.inf) <= _NOISE_REACH * noise:
             notes.append(
                 f"R's own digits are noise here: they change by {noise:.1e} when the rows are reordered."
             )
     if why and not stops_early:
         notes.append(f"{why} In R too, their digits are noise, even where the engines agree.")
-    table = _table(sides, sizes, {row: _row_label(index, row) for row in shown}, tolerance)
+    table = _table(sides, sizes, {row: _row_label(index, row) for row in shown}, listed, tolerance)
     terms = {side.engine: list(side.terms) for side in sides}
     return Comparison(
         model.request, dict(fits), table, terms, matrices, ties, tolerance, parting, noisy, notes
     )
+
+
+def _first_and_worst(sizes: Floats) -> list[int]:
+    """So the largest difference in the table is the largest of all."""
+    return sorted({*range(min(_FIRST_SHOWN, len(sizes))), *np.argsort(sizes)[-1:].tolist()})
 
 
 def _row_label(index: pd.Index, row: int) -> str:
@@ -118,7 +134,11 @@ def _error_matrices(
 
 
 def _table(
-    sides: Sequence[Side], sizes: Mapping[tuple[str, str], float], shown: Mapping[int, str], tolerance: float
+    sides: Sequence[Side],
+    sizes: Mapping[tuple[str, str], float],
+    shown: Mapping[int, str],
+    listed: Mapping[tuple[str, str], int],
+    tolerance: float,
 ) -> pd.DataFrame:
     columns = {}
     for side in sides:
@@ -128,8 +148,9 @@ def _table(
         values |= {("Estimate", name): value for name, value in zip(names, side.coefficients, strict=True)}
         values |= {("Std. Error", name): value for name, value in zip(names, side.errors, strict=True)}
         values |= {("Prediction", label): np.max(side.predictions[row]) for row, label in shown.items()}
+        values |= {key: side.groups[key[0]][place] for key, place in listed.items()}
         columns[side.engine] = values
-    order = ["Estimate", "Std. Error", "Fit", "Prediction"]
+    order = ["Estimate", "Std. Error", *(name for name, _ in listed), "Fit", "Prediction"]
     keys = sorted(
         dict.fromkeys(key for values in columns.values() for key in values), key=lambda k: order.index(k[0])
     )

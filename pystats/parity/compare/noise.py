@@ -12,7 +12,7 @@ from pystats.errors import FitError
 from pystats.formula.design import Design
 from pystats.model.referee import fit_in_r
 from pystats.model.request import Request
-from pystats.parity.compare.differences import fit_differences
+from pystats.parity.compare.differences import fit_differences, group_differences, other_shape
 from pystats.parity.compare.side import Side, r_side
 
 
@@ -23,15 +23,18 @@ def r_noise(request: Request, design: Design, referee: Side) -> float:
     largest = 0.0
     for order in (np.arange(rows)[::-1], shuffler.permutation(rows), shuffler.permutation(rows)):
         try:
-            again = r_side(fit_in_r(_reordered(request, order), design), request.kind, rows)
+            again = r_side(fit_in_r(_reordered(request, order, referee.rows), design), request.kind, rows)
         except FitError:
             return np.inf
+        if other_shape(again, referee):
+            return np.inf
         if list(again.names) == list(referee.names):
-            largest = max(largest, *fit_differences(again, referee).values())
+            groups = [each.max() for each in group_differences(again, referee).values()]
+            largest = max(largest, *fit_differences(again, referee).values(), *groups)
     return largest
 
 
-def _reordered(request: Request, order: Ints) -> Request:
+def _reordered(request: Request, order: Ints, used: Ints) -> Request:
     def moved(values: Any) -> Any:
         by_row = np.ndim(values) == 1 and len(values) == len(order)
         return pd.Series(values).iloc[order].reset_index(drop=True) if by_row else values
@@ -44,4 +47,11 @@ def _reordered(request: Request, order: Ints) -> Request:
         else moved(old.subset)
     )
     options = replace(old, weights=moved(old.weights), subset=subset, offset=moved(old.offset), env=env)
-    return replace(request, data=request.data.iloc[order].reset_index(drop=True), options=options)
+    folds = (
+        request.folds
+        if request.folds is None
+        else request.folds[np.argsort(np.argsort(order)[used], kind="stable")]
+    )
+    return replace(
+        request, folds=folds, data=request.data.iloc[order].reset_index(drop=True), options=options
+    )

@@ -1,7 +1,7 @@
 """One engine's account of a model, in a form that any two engines can be compared in."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any
 
 import numpy as np
@@ -35,6 +35,8 @@ class Side:
     figures: Mapping[str, float]
     predictions: Floats
     """On the scale of the response; for a multinom, a column for each class."""
+    groups: Mapping[str, Floats] = field(default_factory=dict)
+    """In place of coefficients and errors, the model's `key_figures`."""
 
 
 def native_side(fit: Any) -> Side:
@@ -46,8 +48,12 @@ def native_side(fit: Any) -> Side:
         if variable.kind in ("factor", "ordered"):
             label = node.name if isinstance(node, Name) else deparse(node)
             levels[label if place else ""] = list(variable.levels)
-    covariance = fit.vcov()
     rows = np.arange(len(frame.data_index)) if frame.rows.kept is None else frame.rows.kept
+    if groups := {name: group.to_numpy() for name, group in fit.key_figures().items() if len(group)}:
+        return Side(
+            fit.engine, rows, levels, terms.labels, [], np.empty(0), np.empty(0), {}, fit.fitted_means, groups
+        )
+    covariance = fit.vcov()
     return Side(
         fit.engine,
         rows,
@@ -56,7 +62,7 @@ def native_side(fit: Any) -> Side:
         list(covariance.index),
         np.ravel(fit.coefficients),
         np.sqrt(np.diag(covariance)),
-        {_FIGURES[field]: float(getattr(fit, field)) for field in referee_of(fit.request.kind).figures},
+        {_FIGURES[name]: float(getattr(fit, name)) for name in referee_of(fit.request.kind).figures},
         fit.fitted_means,
     )
 
@@ -78,9 +84,10 @@ def r_side(found: Mapping[str, Any], kind: str, rows: int) -> Side:
         used,
         levels,
         list(found["terms"]),
-        list(found["names"]),
-        np.asarray(found["coefficients"], dtype=float),
-        np.asarray(found["errors"], dtype=float),
-        {_FIGURES[field]: float(found[field]) for field in referee_of(kind).figures},
+        list(found.get("names", ())),
+        np.asarray(found.get("coefficients", ()), dtype=float),
+        np.asarray(found.get("errors", ()), dtype=float),
+        {_FIGURES[name]: float(found[name]) for name in referee_of(kind).figures},
         as_means(fitted),
+        {name: np.asarray(values, dtype=float) for name, values in found.get("numbers", {}).items()},
     )

@@ -124,11 +124,24 @@ def _other_numbers(a: Fit, b: Fit, who: Sides) -> Cause:
             "Code the response as 1 for the second level, and 0 for the first. "
             "statsmodels takes the first level of a text response.",
         )
-    if (a.family, a.link) != (b.family, b.link):
+    if (a.family, a.link) != (b.family, b.link) and not (a.method and b.penalty):
         return Cause(
             "another family or link",
             f"{who.ours} has {a.family}({a.link}), and {who.theirs} has {b.family}({b.link}).",
             "Use the same family and link. The default family is gaussian.",
+        )
+    if a.method.startswith("knn"):
+        return Cause(
+            "other distances",
+            "The rows and columns are the same, but the columns are on other scales.",
+            f"Scale the columns as {who.ours} does, or not at all if it does not.",
+        )
+    if a.method:
+        name = a.method.partition(",")[0]
+        return Cause(
+            "other settings or conventions",
+            f"{size}, with the same rows and terms.",
+            f"Use ps.{name} with the same arguments, after the same seed. Other libraries have their own conventions.",
         )
     if b.penalty:
         return Cause(

@@ -123,6 +123,14 @@ class Pairing:
             return None
         ours, theirs = self.fit_of(self.ours, place), self.fit_of(self.theirs, other)
         tolerance = EXACT
+        if (
+            ours
+            and theirs
+            and isinstance(a, Fit)
+            and ours.method.startswith("knn")
+            and ours.method != theirs.method
+        ):
+            return None  # Their values do not depend on k.
         # A looser tolerance is only for the same model, stopped at another point.
         if ours and theirs and same_terms(ours, theirs) and is_close(ours.explained, theirs.explained):
             if (ours.family, ours.link, ours.method) != (theirs.family, theirs.link, theirs.method):

@@ -7,6 +7,9 @@ import pandas as pd
 
 from pystats.base.frames import as_frame, column_of
 from pystats.base.missing import floats_of
+from pystats.formula.values import is_missing
+from pystats.model.columns import is_from_columns, new_columns, request_for_columns
+from pystats.model.fitting import fit_request
 from pystats.model.model import Model, as_model, is_fitted
 from pystats.model.registry import kind_named
 from pystats.parity.port.ledger import Ledger
@@ -20,14 +23,24 @@ def response_of(model: Model) -> Any:
     return np.eye(count)[model.observed.astype(int)] if count > 2 else model.observed
 
 
+def _design_matrix(model: Model) -> Any:
+    """Where a model takes incomplete rows, the columns of a missing variable are zero."""
+    frame, x = model.frame, model.frame.matrix.to_array()
+    for term, members in enumerate(
+        model.design.terms.members if model.request.options.na_action in ("pass", "rpart") else (), 1
+    ):
+        x[np.ix_(is_missing(frame.rows.values[members[0]]), model.design.assign == term)] = 0
+    return x
+
+
 def record_fit(ledger: Ledger, line: str, model: Model) -> None:
     frame = model.frame
     ledger.fit(
         line,
-        f"{model.request.kind}({model.formula})",
+        f"{model.request.kind}({'x, y' if is_from_columns(model.design) else model.formula})",
         model,
-        model.fitted_means,
-        (frame.matrix.to_array(), response_of(model), model.design.names),
+        model.known_by,
+        (_design_matrix(model), response_of(model), model.design.names),
         model.outcomes or (),
         tolerance=EXACT,
         omitted=len(frame.rows.omitted),
@@ -44,12 +57,27 @@ def _is_native(value: object) -> bool:
 def _prediction(ledger: Ledger, call: Call) -> None:
     fit, *rest = call.args or call.leading(1)
     model = as_model(fit)
-    newdata = rest[0] if rest else call.kwargs.get("newdata", call.kwargs.get("new_data"))
+    newdata = (
+        rest[0] if rest else call.kwargs.get("newdata", call.kwargs.get("new_data", call.kwargs.get("newx")))
+    )
     asked = call.kwargs.get("type", call.kwargs.get("type_predict", rest[1] if len(rest) > 1 else None))
     has_link = fit is model and model.default_type == "link" and model.traits.link != "identity"
     scale = "link" if has_link and "link".startswith(asked or "") else "response"
-    means = model.means(None if newdata is None else as_frame(newdata))
+    if asked and any(name.startswith(asked) for name in ("coefficients", "nonzero")):
+        return
+    options = {name: value for name, value in call.kwargs.items() if fit is model}
+    means = model.as_asked(**options).means(new_columns(model.design, newdata))
     ledger.prediction(call.line, call.function.__name__, model, means, scale)
+
+
+def _neighbours(ledger: Ledger, call: Call) -> None:
+    """`knn` is a fit and a prediction at once."""
+    train, test, classes = call.leading(3)
+    model = fit_request(
+        request_for_columns("knn3", train, classes, ("train", "cl"), k=call.named.get("k", 1))
+    )
+    record_fit(ledger, call.line, model)
+    ledger.prediction(call.line, "knn", model, model.means(new_columns(model.design, test)), "response")
 
 
 def _metric(ledger: Ledger, call: Call, name: str) -> None:
@@ -71,6 +99,8 @@ def read_call(ledger: Ledger, call: Call) -> None:
             record_fit(ledger, call.line, as_model(result))
     elif name in ("predict", "augment") and _is_native(call.leading(1)[0]):
         _prediction(ledger, call)
+    elif name == "knn":
+        _neighbours(ledger, call)
     elif name in ("error_matrix", "confusion_matrix") and np.ndim(call.leading(1)[0]) == 1:
         ledger.table(call.line, name, *call.leading(2))
     elif name == "xtabs" and isinstance(result, pd.DataFrame) and call.leading(1)[0].lstrip().startswith("~"):

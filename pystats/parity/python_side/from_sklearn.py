@@ -5,7 +5,9 @@ from typing import Any
 import numpy as np
 
 from pystats.base.arrays import Floats
+from pystats.model.centrality import remoteness
 from pystats.parity.port.ledger import Ledger
+from pystats.parity.port.pairing import EXACT
 from pystats.parity.python_side.calls import Call
 
 # By default its solvers stop well short of the optimum.
@@ -13,11 +15,20 @@ _LOOSE, _SOLVED_OR_PENALISED = (1e-3, 5e-3), 1e-4
 # A larger C is the usual way to say "no penalty".
 _LARGEST_PENALISING_C = 1e4
 _GAUSSIAN = ("gaussian", "identity")
+CLASSIFIERS = {
+    "LinearDiscriminantAnalysis": "lda",
+    "QuadraticDiscriminantAnalysis": "qda",
+    **dict.fromkeys(["GaussianNB", "CategoricalNB"], "naive_bayes"),
+    "KNeighborsClassifier": "knn",
+    "DecisionTreeClassifier": "rpart",
+}
 MODELS = {
     **dict.fromkeys(["LogisticRegression", "LogisticRegressionCV"], ("multinomial", "logit")),
     **dict.fromkeys(
         ["LinearRegression", "Ridge", "RidgeCV", "Lasso", "LassoCV", "ElasticNet", "ElasticNetCV"], _GAUSSIAN
     ),
+    **dict.fromkeys(CLASSIFIERS, ("multinomial", "")),
+    "DecisionTreeRegressor": ("gaussian", ""),
     "PoissonRegressor": ("poisson", "log"),
     "GammaRegressor": ("Gamma", "log"),
 }
@@ -36,8 +47,26 @@ def _penalty(estimator: Any) -> str:
     return f"alpha={estimator.alpha}" if np.any(getattr(estimator, "alpha", 0)) else ""
 
 
+def _method(estimator: Any) -> str:
+    name = name_of(estimator) or ""
+    method = CLASSIFIERS.get(name, "rpart" if name == "DecisionTreeRegressor" else "")
+    return f"knn, k = {estimator.n_neighbors}" if method == "knn" else method
+
+
 def _key(estimator: Any) -> bytes:
-    return np.append(estimator.coef_, estimator.intercept_).tobytes()
+    """What it learned. Its identity will not do, as one estimator may be fitted again, or copied."""
+    if hasattr(estimator, "coef_"):
+        return np.append(estimator.coef_, estimator.intercept_).tobytes()
+    if hasattr(estimator, "tree_"):
+        return np.append(estimator.tree_.threshold, estimator.tree_.value).tobytes()
+    if hasattr(estimator, "n_neighbors"):
+        return np.append(
+            estimator.kneighbors(np.ones((1, estimator.n_features_in_))), estimator.n_samples_fit_
+        ).tobytes()
+    parts = (
+        getattr(estimator, name, ()) for name in ("means_", "priors_", "theta_", "var_", "feature_log_prob_")
+    )
+    return b"".join(np.asarray(row).tobytes() for part in parts for row in part)
 
 
 def _means(estimator: Any, x: Any) -> Floats:
@@ -49,14 +78,15 @@ def record_fit(
 ) -> None:
     matrix: Floats = np.asarray(x.toarray() if hasattr(x, "toarray") else x, dtype=np.float64)
     names = list(map(str, getattr(x, "columns", (f"column {place + 1}" for place in range(matrix.shape[1])))))
-    if estimator.fit_intercept:
-        matrix = np.column_stack([matrix, np.ones(len(matrix))])
+    method = _method(estimator)
+    means = remoteness(matrix) if method.startswith("knn") else _means(estimator, x)
+    if getattr(estimator, "fit_intercept", True):
+        matrix = np.column_stack([np.nan_to_num(matrix), np.ones(len(matrix))])
     classes, response = list(getattr(estimator, "classes_", ())), np.ravel(y)
     if classes:
         response = response[:, None] == np.asarray(estimator.classes_)
     family, link = MODELS[name_of(estimator) or ""]
-    penalty, steps = _penalty(estimator), getattr(estimator, "n_iter_", None)
-    means = _means(estimator, x)
+    penalty, steps = "" if method else _penalty(estimator), getattr(estimator, "n_iter_", None)
     # Where the probabilities hardly vary, a small difference is a large change in the coefficients.
     loose = float(np.clip(0.05 * means.std(axis=0).max(), *_LOOSE)) if classes else _LOOSE[1]
     ledger.fit(
@@ -68,7 +98,12 @@ def record_fit(
         classes,
         family=family,
         link=link,
-        tolerance=_SOLVED_OR_PENALISED if penalty or steps is None else float(f"{loose:.0e}"),
+        method=method,
+        tolerance=EXACT
+        if method
+        else _SOLVED_OR_PENALISED
+        if penalty or steps is None
+        else float(f"{loose:.0e}"),
         penalty=penalty,
         converged=steps is None or bool(np.max(steps) < (estimator.max_iter or np.inf)),
         weighted=bool(

@@ -32,7 +32,16 @@ def _methods(owners: str, methods: str, read: Reader) -> dict[str, Reader]:
     return {f"{owner}.{method}": read for owner in owners.split() for method in methods.split()}
 
 
-_FITS, _LINEAR = "fit fit_regularized", " ".join(from_sklearn.MODELS)
+def _estimators(names: str, predictions: str = "predict predict_proba") -> dict[str, Reader]:
+    return _methods(names, "fit", from_sklearn.read_fit) | _methods(
+        names, predictions, from_sklearn.read_prediction
+    )
+
+
+_FITS, _LINEAR = (
+    "fit fit_regularized",
+    " ".join(name for name, (_, link) in from_sklearn.MODELS.items() if link),
+)
 _CLASS_METRICS = (
     "confusion_matrix accuracy_score balanced_accuracy_score classification_report cohen_kappa_score "
     "precision_score recall_score f1_score zero_one_loss"
@@ -49,9 +58,12 @@ _WATCHED: dict[str, dict[str, Reader]] = {
         "Logit Probit Poisson MNLogit", _FITS, from_statsmodels.read_fit
     )
     | {"BinaryResults.pred_table": from_statsmodels.read_pred_table},
-    "sklearn.linear_model": _methods(_LINEAR, "fit", from_sklearn.read_fit)
-    | _methods(_LINEAR, "predict", from_sklearn.read_prediction)
+    "sklearn.linear_model": _estimators(_LINEAR, "predict")
     | _methods("LogisticRegression", "predict_proba decision_function", from_sklearn.read_prediction),
+    "sklearn.discriminant_analysis": _estimators("LinearDiscriminantAnalysis QuadraticDiscriminantAnalysis"),
+    "sklearn.naive_bayes": _estimators("GaussianNB CategoricalNB"),
+    "sklearn.neighbors": _estimators("KNeighborsClassifier"),
+    "sklearn.tree": _estimators("DecisionTreeClassifier") | _estimators("DecisionTreeRegressor", "predict"),
     "sklearn.metrics._classification": dict.fromkeys(_CLASS_METRICS.split(), from_sklearn.read_classes),
     "sklearn.metrics._ranking": dict.fromkeys(["roc_auc_score", "roc_curve"], from_sklearn.read_area),
 }

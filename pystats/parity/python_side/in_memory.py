@@ -36,7 +36,7 @@ def compare_models(fit: Model, other: Any, newdata: pd.DataFrame | None) -> Chec
             complete = (
                 None
                 if newdata is None
-                else newdata[~np.isnan(fit.means(newdata).reshape(len(newdata), -1)[:, 0])]
+                else newdata[~np.isnan(fit.as_asked().means(newdata).reshape(len(newdata), -1)[:, 0])]
             )
             record = _record_statsmodels if hasattr(other, "params") else _record_sklearn
             try:
@@ -53,7 +53,7 @@ def _record_ours(ledger: Ledger, model: Model, newdata: pd.DataFrame | None) -> 
         raise model.lacks("compare")
     from_pystats.record_fit(ledger, "", model)
     if newdata is not None:
-        ledger.prediction("", "predict", model, model.means(newdata), "response")
+        ledger.prediction("", "predict", model, model.as_asked().means(newdata), "response")
 
 
 def _letters(name: object) -> str:
@@ -113,9 +113,10 @@ def _record_sklearn(ledger: Ledger, whole: Any, fit: Model, newdata: pd.DataFram
     """It does not keep its training rows, so it is measured on ours."""
     is_pipeline = hasattr(whole, "steps") and len(whole.steps) > 1
     estimator = whole[-1] if hasattr(whole, "steps") else whole
-    if from_sklearn.name_of(estimator) is None or not hasattr(estimator, "coef_"):
+    if from_sklearn.name_of(estimator) is None or not hasattr(estimator, "n_features_in_"):
         raise ArgumentError(
-            f"compare needs a fitted linear model of statsmodels or scikit-learn, not {type(estimator).__name__}."
+            "compare needs a fitted counterpart of our models from statsmodels or scikit-learn, not "
+            f"{type(estimator).__name__}."
         )
 
     def reaching_it(rows: pd.DataFrame) -> Any:

@@ -20,7 +20,7 @@ from pystats.parity.process import Limits
 from pystats.parity.python_side.calls import Call, Reader
 
 # What these libraries do for their own purposes is no step of the script.
-_OWN_BUSINESS = ("statsmodels.", "seaborn.")
+_OWN_BUSINESS = ("statsmodels.", "seaborn.", "sklearn.ensemble.")
 
 
 class Recorder:

@@ -1,0 +1,1 @@
+"""Nearest neighbours, as in class and caret."""
