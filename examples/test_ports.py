@@ -14,7 +14,9 @@ import pystats as ps
 HERE = Path(__file__).parent
 
 
-@pytest.mark.parametrize("lesson", ["lesson1_odds", "lesson2_spam", "lesson3_suv", "lesson4_birthwt"])
+@pytest.mark.parametrize(
+    "lesson", ["lesson1_odds", "lesson2_spam", "lesson3_suv", "lesson4_birthwt", "lesson5_classifiers"]
+)
 def test_the_port_gets_r_s_answers(lesson, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)  # The lessons save their pictures in the current folder.
     ps.check(HERE / f"{lesson}.json", HERE / f"{lesson}.py").assert_ok()

@@ -19,13 +19,18 @@ from pystats.model.request import Request
 RESPONSE = ".y"
 
 
+def _unnamed(count: int) -> list[str]:
+    return [f"V{place + 1}" for place in range(count)]
+
+
 def as_columns(x: Any, argument: str, names: list[str] | None = None) -> pd.DataFrame:
     """A table, an array or one column. An array's columns take the `names`, or else R's: V1, V2 and so on."""
     if isinstance(x, pd.Series) and names is not None and list(map(str, x.index)) == names:
         x = x.to_frame().T.infer_objects()
     if not isinstance(x, np.ndarray | list | tuple | pd.Series):
         table = as_frame(x, argument)
-        if not isinstance(table.columns, pd.RangeIndex):
+        were_unnamed = names is not None and names == _unnamed(len(names)) and names[0] not in table.columns
+        if not isinstance(table.columns, pd.RangeIndex) and not were_unnamed:
             return table if table.columns.inferred_type == "string" else table.rename(columns=str)
     elif np.ndim(x) not in (1, 2):
         raise ArgumentError(f"{argument} must have rows and columns, not {np.ndim(x)} dimensions.")
@@ -36,7 +41,7 @@ def as_columns(x: Any, argument: str, names: list[str] | None = None) -> pd.Data
         raise DataError(
             f"{argument} has {table.shape[1]} columns, but the model has {len(names)}: {listing(names)}."
         )
-    return table.set_axis(names or [f"V{place + 1}" for place in range(table.shape[1])], axis=1)
+    return table.set_axis(names or _unnamed(table.shape[1]), axis=1)
 
 
 def check_numbers(table: pd.DataFrame, argument: str) -> None:

@@ -71,7 +71,7 @@ without_rows <- function(model) {
   }
   bulky <- c("model", "data", "y", "fitted.values", "linear.predictors", "residuals", "effects", "weights",
              "prior.weights", "offset", "na.action", "x")
-  model[intersect(bulky, names(model))] <- NULL
+  model[intersect(bulky, names(Filter(Negate(is.logical), model)))] <- NULL
   model
 }
 

@@ -12,11 +12,11 @@ lm(I(2 * wt + 1 / 3) ~ wt, cars) # refused noise
 nnet::multinom(Species ~ ., iris) # refused converge
 nnet::multinom(Species ~ ., iris, maxit = 1000) # refused Separation
 lm(terms(model.frame(mpg ~ poly(wt, 2), cars)), cars[1:20, ]) # refused another model's terms
-MASS::lda(gears ~ wt, cars) # refused MASS::lda
-summary(rpart::rpart(mpg ~ wt, cars)) # refused rpart
+MASS::lda(gears ~ wt, cars, method = "t") # refused moment
+summary(rpart::rpart(carb ~ wt, cars, method = "poisson")) # refused anova and class
 MASS::glm.nb(Days ~ Age, MASS::quine) # refused glm.nb
 MASS::polr(gears ~ wt, cars) # refused polr
-class::knn(cars[1:2], cars[1:2], cars$gears) # refused knn
+class::knn.cv(cars[1:2], cars$gears) # refused knn.cv
 model <- ipred::slda(gears ~ wt + hp, cars) # refused slda
 model <- MASS::lqs(mpg ~ wt, cars) # refused class lqs
 try(glm(nothing ~ wt, data = cars), silent = TRUE) # refused failed
@@ -26,3 +26,5 @@ lm(mpg ~ factor(am * 100000), cars) # refused scipen
 contr.mine <- function(n, ...) contr.sum(n)
 lm(mpg ~ gears, cars, contrasts = list(gears = "contr.mine")) # refused contr.mine
 logistf::logistf(am ~ wt, cars, firth = FALSE) # refused firth
+glmnet::glmnet(cars[2:4], cars$mpg, intercept = FALSE) # refused intercept
+MASS::qda(gears ~ wt, cars, CV = TRUE) # refused no model

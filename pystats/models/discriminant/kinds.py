@@ -99,6 +99,42 @@ def lda(
     env: Mapping[str, Any] | None = None,
     engine: str = "auto",
 ) -> Lda:
+    """Linear discriminant analysis: normal classes with one shared covariance.
+
+    Parameters
+    ----------
+    formula
+        R's formula, as text. Or a table or array of numbers, with the classes as `data`.
+    data
+        The table.
+    prior
+        Each class's probability, in the order of the levels. By default their shares of the rows.
+    tol
+        A column that varies less than this within the classes is an error.
+    subset, na_action, env
+        As for `glm`.
+    engine
+        "auto" or "r".
+
+    Returns
+    -------
+    Lda
+        The model, with `prior`, `group_means`, `scaling` and `svd`. `predict` gives a frame with the parts
+        `["class"]`, `["posterior"]` and `["x"]`.
+
+    Notes
+    -----
+    In R: `MASS::lda(formula, data)`.
+
+    Examples
+    --------
+    >>> import pystats as ps
+    >>> fit = ps.lda("am ~ wt + hp", ps.data("mtcars"))
+    >>> fit.scaling["LD1"].abs().round(3).tolist()
+    [1.904, 0.011]
+    >>> ps.predict(fit, {"wt": [2.0, 4.0], "hp": [100, 100]})["class"].tolist()
+    [1.0, 0.0]
+    """
     given: dict[str, Any] = {"subset": subset, "na_action": na_action, "env": env, "engine": engine}
     return cast(
         Lda,
@@ -119,6 +155,38 @@ def qda(
     env: Mapping[str, Any] | None = None,
     engine: str = "auto",
 ) -> Qda:
+    """Quadratic discriminant analysis: normal classes, each with its own covariance.
+
+    Parameters
+    ----------
+    formula
+        R's formula, as text. Or a table or array of numbers, with the classes as `data`.
+    data
+        The table. Each class needs more rows than the model has columns.
+    prior
+        Each class's probability, in the order of the levels. By default their shares of the rows.
+    subset, na_action, env
+        As for `glm`.
+    engine
+        "auto" or "r".
+
+    Returns
+    -------
+    Qda
+        The model, with `prior` and `group_means`. `predict` gives a frame with the parts `["class"]` and
+        `["posterior"]`.
+
+    Notes
+    -----
+    In R: `MASS::qda(formula, data)`.
+
+    Examples
+    --------
+    >>> import pystats as ps
+    >>> fit = ps.qda("am ~ wt + hp", ps.data("mtcars"))
+    >>> ps.predict(fit, {"wt": [3.0], "hp": [150]}, type="prob")[1].round(3).tolist()
+    [0.381]
+    """
     given: dict[str, Any] = {"subset": subset, "na_action": na_action, "env": env, "engine": engine}
     return cast(
         Qda, fit_request(request_for_columns("qda", formula, data, ("x", "grouping"), prior=prior, **given))

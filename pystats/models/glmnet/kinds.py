@@ -53,6 +53,45 @@ def glmnet(
     standardize: bool = True,
     engine: str = "auto",
 ) -> Glmnet:
+    """Fit the lasso, ridge regression or the elastic net, along a path of penalties.
+
+    Parameters
+    ----------
+    x, y
+        A table or array of numbers, as from `model_matrix` without its intercept, and the response. Or a
+        formula and its table.
+    family
+        "gaussian", "binomial" or "poisson".
+    weights
+        A weight for each row.
+    alpha
+        1 is the lasso, 0 is ridge, and values between mix them.
+    nlambda, lambda_min_ratio
+        The most penalties in the path, and the smallest as a share of the largest.
+    lambda_
+        Your own penalties, in place of those.
+    standardize
+        Whether the penalty treats each column as if its standard deviation were 1.
+    engine
+        "auto" or "r".
+
+    Returns
+    -------
+    Glmnet
+        The path, with `lambda_`, `df` and `dev_ratio`. `coef` and `predict` take the penalty as `s`.
+
+    Notes
+    -----
+    In R: `glmnet::glmnet(x, y)`, which stops short of convergence by default.
+
+    Examples
+    --------
+    >>> import pystats as ps
+    >>> cars = ps.data("mtcars")
+    >>> fit = ps.glmnet(cars[["wt", "hp", "qsec"]], cars["mpg"])
+    >>> ps.coef(fit, s=2).round(3).tolist()
+    [30.578, -2.626, -0.014, 0.0]
+    """
     own = {
         "alpha": alpha,
         "nlambda": nlambda,
@@ -77,6 +116,41 @@ def cv_glmnet(
     engine: str = "auto",
     **options: Any,
 ) -> CvGlmnet:
+    """Choose a `glmnet`'s penalty by cross-validation.
+
+    The folds are drawn from the random stream, so call `set_seed` first.
+
+    Parameters
+    ----------
+    x, y, family, weights, engine
+        As for `glmnet`.
+    type_measure
+        "deviance", "mse" or "mae"; for two classes also "class" or "auc".
+    nfolds
+        The number of folds.
+    foldid
+        Each row's fold, in place of a draw.
+    **options
+        Other arguments of `glmnet`, such as `alpha`.
+
+    Returns
+    -------
+    CvGlmnet
+        The path with `cvm`, `cvsd`, `lambda_min` and `lambda_1se`. `coef` and `predict` use the last, unless
+        you pass `s`.
+
+    Notes
+    -----
+    In R: `glmnet::cv.glmnet(x, y)`.
+
+    Examples
+    --------
+    >>> import pystats as ps
+    >>> cars = ps.data("mtcars")
+    >>> ps.set_seed(1)
+    >>> round(ps.cv_glmnet(cars[["wt", "hp", "qsec"]], cars["mpg"]).lambda_1se, 3)
+    1.058
+    """
     own = {"type_measure": type_measure, "nfolds": nfolds, "foldid": foldid}
     given: dict[str, Any] = {
         "family": family,

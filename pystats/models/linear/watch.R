@@ -1,6 +1,6 @@
 # How `pystats check` sees a glm or lm in a script.
 
-linear_facts <- function(model, frame) {
+linear_facts <- function(model, frame, given) {
   if (inherits(model, "mlm")) refuse("pystats has no lm with several responses.")
   family <- family(model)
   facts <- list(family = if (family$family == "quasi") "quasi" else sub("^quasi", "", family$family), link = family$link, method = "")
@@ -10,7 +10,7 @@ linear_facts <- function(model, frame) {
 }
 
 LINEAR <- list(
-  package = "stats", key = coef, facts = linear_facts, fitted = function(model, frame) model$fitted.values,
+  package = "stats", key = coef, facts = linear_facts, fitted = function(model, frame, given) model$fitted.values,
   means = function(model, newdata, given) if (is.null(newdata)) fitted(model) else predict(model, newdata, type = "response")
 )
 

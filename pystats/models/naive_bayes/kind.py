@@ -108,6 +108,40 @@ def naive_bayes(
     env: Mapping[str, Any] | None = None,
     engine: str = "auto",
 ) -> NaiveBayes:
+    """The naive Bayes classifier, which takes the predictors to be independent within each class.
+
+    Parameters
+    ----------
+    formula
+        R's formula, as text, with no interactions. Or a table of predictors, with the classes as `data`.
+    data
+        The table. Numbers are taken to be normal; factors, text and logicals are counted.
+    laplace
+        What is added to each count.
+    na_action
+        With "pass", a row counts for the variables that it has. The others are as for `glm`.
+    subset, env
+        As for `glm`.
+    engine
+        "auto" or "r".
+
+    Returns
+    -------
+    NaiveBayes
+        The model, with `apriori` and `tables`. `predict` gives classes, or with `type="raw"` their
+        probabilities.
+
+    Notes
+    -----
+    In R: `e1071::naiveBayes(formula, data)`.
+
+    Examples
+    --------
+    >>> import pystats as ps
+    >>> fit = ps.naive_bayes("Species ~ .", ps.data("iris"))
+    >>> ps.predict(fit, ps.data("iris").iloc[[0, 60]]).tolist()
+    ['setosa', 'versicolor']
+    """
     given: dict[str, Any] = {"subset": subset, "na_action": na_action, "env": env, "engine": engine}
     request = request_for_columns(
         "naive_bayes", formula, data, ("x", "y"), only_numbers=False, laplace=laplace, **given

@@ -57,6 +57,37 @@ def knn3(
     env: Mapping[str, Any] | None = None,
     engine: str = "auto",
 ) -> Knn3:
+    """A model that classifies each row by the votes of its nearest training rows.
+
+    Parameters
+    ----------
+    formula
+        R's formula, as text. Or a table or array of numbers, with the classes as `data`.
+    data
+        The table. Distances are Euclidean, so scale the columns first.
+    k
+        How many neighbours vote. Any that tie with the kth vote too.
+    subset, na_action, env
+        As for `glm`.
+    engine
+        "auto" or "r".
+
+    Returns
+    -------
+    Knn3
+        The model. `predict` gives each class's share of the votes, or with `type="class"` the winner.
+
+    Notes
+    -----
+    In R: `caret::knn3(formula, data, k = 5)`.
+
+    Examples
+    --------
+    >>> import pystats as ps
+    >>> fit = ps.knn3("am ~ wt", ps.data("mtcars"), k=5)
+    >>> ps.predict(fit, {"wt": [2.9]})[1].tolist()
+    [0.8]
+    """
     given: dict[str, Any] = {"subset": subset, "na_action": na_action, "env": env, "engine": engine}
     return cast(Knn3, fit_request(request_for_columns("knn3", formula, data, ("x", "y"), k=k, **given)))
 
@@ -71,6 +102,39 @@ def knn(
     *,
     engine: str = "auto",
 ) -> "pd.Series[Any]":
+    """Classify each test row by the votes of its nearest training rows.
+
+    A tied vote is drawn from the random stream, so call `set_seed` first.
+
+    Parameters
+    ----------
+    train, test
+        Tables or arrays of numbers, with no missing value. Distances are Euclidean, so scale the columns
+        first.
+    cl
+        The classes of the training rows.
+    k
+        How many neighbours vote. Any that tie with the kth vote too.
+    prob
+        Whether to put each winner's share of the votes in `.attrs["prob"]`.
+    engine
+        "auto" or "r".
+
+    Returns
+    -------
+    pandas.Series
+        The classes, as a categorical with the index of `test`.
+
+    Notes
+    -----
+    In R: `class::knn(train, test, cl, k = 1)`.
+
+    Examples
+    --------
+    >>> import pystats as ps
+    >>> ps.knn({"x": [1, 2, 8, 9]}, {"x": [3, 7]}, ["low", "low", "high", "high"]).tolist()
+    ['low', 'high']
+    """
     with_shares, train = flag("prob", prob), as_columns(train, "train") if isinstance(train, str) else train
     fit = cast(Knn3, fit_request(request_for_columns("knn3", train, cl, ("train", "cl"), k=k, engine=engine)))
     rows = as_columns(test, "test", column_names(fit.design))

@@ -4,7 +4,12 @@ fit_knn3 <- function(frame, k) caret::knn3(plain_columns(frame), as.factor(frame
 
 # A model that stands for a call of class::knn does not need caret. That function tells only the winner's share.
 vote_shares <- function(model, x) {
-  if (!isTRUE(model$from_class)) return(plain_numbers(attr(caret::knn3Train(model$learn$X, x, model$learn$y, model$k), "prob")))
+  if (!isTRUE(model$from_class)) {
+    found <- attr(caret::knn3Train(model$learn$X, x, droplevels(model$learn$y), model$k), "prob")
+    shares <- matrix(0, nrow(found), nlevels(model$learn$y))
+    shares[, match(colnames(found), levels(model$learn$y))] <- found
+    return(shares)
+  }
   share_of <- function(class) {
     winner <- class::knn(model$learn$X, x, factor(model$learn$y == class), model$k, prob = TRUE)
     ifelse(winner == "TRUE", attr(winner, "prob"), 1 - attr(winner, "prob"))

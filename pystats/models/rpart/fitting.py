@@ -1,5 +1,6 @@
 """From a model frame to a `Tree`."""
 
+from pystats.errors import warn
 from collections.abc import Mapping
 from dataclasses import replace
 from typing import Any
@@ -103,9 +104,10 @@ def fit_tree(request: Request, frame: ModelFrame, found: FromR | None) -> Tree:
     if found is not None:
         fit = _built(request, frame.design, frame, "r", classes, found["parts"], omitted)
         return fit.but(r_model=found["model"], fitted_means=np.asarray(found["mu"], dtype=float))
-    root, table = grow_and_validate(
-        Grower(_predictors(frame, criterion), criterion, settings.control), request.folds
-    )
+    predictors = _predictors(frame, criterion)
+    root, table = grow_and_validate(Grower(predictors, criterion, settings.control), request.folds)
+    if request.folds is not None and settings.control.usesurrogate < 2 and (predictors.has_gaps.any() or any(predictors.levels)):
+        warn("R miscounts the error of a held-out row that stops short of a leaf, so its xerror may differ.")
     # A level that a node lacks can lie right on a cut. Once the tree is grown, R counts it as under the cut.
     is_ordered = [frame.design.variables[place].kind == "ordered" for place in term_places(frame.design)]
     for split in (split for node in root.walk() for split in (*node.splits, *node.surrogates)):

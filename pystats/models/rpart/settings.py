@@ -56,6 +56,41 @@ def rpart_control(
     xval: Any = None,
     maxdepth: int | None = None,
 ) -> dict[str, Any]:
+    """The settings that limit a tree's growth.
+
+    Parameters
+    ----------
+    minsplit
+        The fewest rows in a node that may be split: 20, or three times `minbucket`.
+    minbucket
+        The fewest rows in a leaf: a third of `minsplit`.
+    cp
+        A split must lower the error by this share of the root's: 0.01.
+    maxcompete, maxsurrogate
+        How many runners-up (4) and surrogates (5) each node keeps.
+    usesurrogate
+        For a missing value: 0 stops the row, 1 tries the surrogates, and 2 (the default) then follows the
+        majority.
+    xval
+        The number of folds: 10, or 0 for none. Or each row's fold.
+    maxdepth
+        The greatest depth, up to 30.
+
+    Returns
+    -------
+    dict
+        Those that were given, checked.
+
+    Notes
+    -----
+    In R: `rpart.control(cp = 0.001)`.
+
+    Examples
+    --------
+    >>> import pystats as ps
+    >>> ps.rpart_control(cp=0.001, minsplit=10)
+    {'cp': 0.001, 'minsplit': 10}
+    """
     limits = {"usesurrogate": (0, 2), "maxdepth": (1, _MOST_DEPTH)}
     counts = {
         "minsplit": minsplit,

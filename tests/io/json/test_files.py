@@ -25,6 +25,12 @@ LATER = {
         "mpg ~ size + kind", CARS, contrasts={"size": {"ends": [1, 0, 1]}, "kind": "contr.sum"}
     ),
     "logistf": lambda: ps.logistf("kind ~ wt + size", CARS),
+    "lda": lambda: ps.lda("kind ~ wt + size", CARS),
+    "qda": lambda: ps.qda("kind ~ wt + hp", CARS),
+    "naive_bayes": lambda: ps.naive_bayes("kind ~ wt + size", CARS),
+    "rpart": lambda: ps.rpart("mpg ~ wt + size + kind", CARS, minsplit=10, xval=0),
+    "glmnet": lambda: ps.glmnet("kind ~ wt + size", CARS, "binomial", lambda_=0.05),
+    "cv_glmnet": lambda: ps.cv_glmnet("mpg ~ wt + size", CARS, nlambda=5, foldid=np.arange(32) % 4),
 }
 MODELS = {
     "glm": lambda: ps.glm("kind ~ poly(drat, 2) + I(wt - mean(wt)) + factor(am)", CARS, "binomial"),
