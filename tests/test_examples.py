@@ -32,7 +32,11 @@ def run(script, folder, *arguments):
         ),
         ("lesson3_suv.py", ["2.2453629", "33 of 42"], ["decision-regions", "decision-regions-test"]),
         ("lesson4_birthwt.py", ["curve: 0.734", "p-value = 0.03958"], ["birthwt-calibration", "birthwt-roc"]),
-        ("lesson5_classifiers.py", ["0.560", "0.599", "0.591"], ["default-regions", "default-tree", "smarket-regions"]),
+        (
+            "lesson5_classifiers.py",
+            ["0.560", "0.599", "0.591"],
+            ["default-regions", "default-tree", "smarket-regions"],
+        ),
     ],
 )
 def test_lesson(script, figures, pictures, tmp_path):

@@ -21,7 +21,11 @@ def test_classes_shares_and_draws_are_r_s(rows, columns, decimals, k):
     theirs = rbridge.run(code, train=train, test=test, y=y, k=k)
     ps.set_seed(1)
     classes, fit = ps.knn(train, test, y, k, prob=True), ps.knn3(train, y, k)
-    ours = [classes.cat.codes + 1, classes.attrs["prob"], np.ravel(ps.predict(fit, test).iloc[:, :3], order="F")]
+    ours = [
+        classes.cat.codes + 1,
+        classes.attrs["prob"],
+        np.ravel(ps.predict(fit, test).iloc[:, :3], order="F"),
+    ]
     np.testing.assert_allclose(
         np.concatenate([*ours, ps.predict(fit, test, "class").cat.codes + 1, ps.runif(1)]), theirs
     )

@@ -16,7 +16,11 @@ CASES = {
     "prior": (2, {"parms": {"prior": [0.8, 0.2]}}, "parms = list(prior = c(.8, .2))"),
     "loss": (2, {"parms": {"loss": [[0, 1], [4, 0]]}}, "parms = list(loss = rbind(c(0, 1), c(4, 0)))"),
     "weights": (0, {"weights": "w"}, "weights = w"),
-    "shallow": (2, {"control": ps.rpart_control(maxdepth=3, maxsurrogate=1)}, "maxdepth = 3, maxsurrogate = 1"),
+    "shallow": (
+        2,
+        {"control": ps.rpart_control(maxdepth=3, maxsurrogate=1)},
+        "maxdepth = 3, maxsurrogate = 1",
+    ),
     "only a root": (2, {"cp": 0.9}, "cp = 0.9"),
 }
 

@@ -19,16 +19,17 @@ class Hessian(NamedTuple):
     def solve(self, diagonal: Floats, active: Bools, targets: Floats) -> Floats:
         """With the diagonal added, and only the active rows and columns."""
         solution, used = np.zeros_like(targets), np.flatnonzero(active.any(axis=0))
-        part, diagonal, active = self.matrix[:, used], diagonal[:, used], active[:, used]
+        part = self.matrix if len(used) == active.shape[1] else self.matrix[:, used]
+        diagonal, active = diagonal[:, used], active[:, used]
         targets = np.where(active, targets[:, used], 0)[..., None]
         if (
             self.is_root and len(used) > 2 * part.shape[2]
         ):  # Woodbury's identity needs only a system for the rows.
-            scaled = part * (active / diagonal)[..., None]
-            inner = np.linalg.solve(
-                np.eye(part.shape[2]) + part.swapaxes(1, 2) @ scaled, scaled.swapaxes(1, 2) @ targets
-            )
-            solution[:, used] = (targets / diagonal[..., None] - scaled @ inner)[..., 0]
+            roots = np.sqrt(active / diagonal)[..., None]
+            scaled, targets = part * roots, targets * roots
+            turned = scaled.swapaxes(1, 2)
+            inner = np.linalg.solve(np.eye(part.shape[2]) + turned @ scaled, turned @ targets)
+            solution[:, used] = (roots * (targets - scaled @ inner))[..., 0]
         else:
             square = (part @ part.swapaxes(1, 2) if self.is_root else part[:, :, used]) * (
                 active[:, :, None] & active[:, None, :]

@@ -3,14 +3,14 @@
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
 from pystats.base.arrays import Bools, Floats, Ints
 from pystats.models.rpart.tree import Node
 
-CACHED_CELLS = 50_000
+_CACHED_CELLS, _BATCH_CELLS = 50_000, 15_000
 _CHEAP_CELLS = 3_000
 
 
@@ -37,13 +37,14 @@ class Predictors:
     def has_gaps(self) -> Bools:
         return np.asarray(np.isnan(self.x[:, :-1]).any(axis=1))
 
+    @cached_property
+    def is_distinct(self) -> Bools:
+        """Whether a variable has no tie and no gap, so that any two of its values can be parted."""
+        return np.array([bool((np.diff(np.sort(x[:-1])) > 0).all()) for x in self.x])
+
     def sorted_rows(self, variable: int) -> Ints:
         """Missing values come last. The quicker sort may order ties otherwise on another machine."""
-        x = self.x[variable, :-1]
-        order = np.argsort(x)
-        return (
-            np.argsort(x, kind="stable") if self.has_gaps[variable] or not np.diff(x[order]).all() else order
-        )
+        return np.argsort(self.x[variable, :-1], kind=None if self.is_distinct[variable] else "stable")
 
 
 class Growing(NamedTuple):
@@ -57,7 +58,9 @@ class Part(NamedTuple):
     """Some variables in some nodes. Each array has an axis for nodes, one for variables, and one for rows."""
 
     variables: Ints
-    x: Floats
+    predictors: Predictors
+    x: Any
+    """None where every value is distinct, as fetching them is the slowest step."""
     rows: Ints
     """The padding row stands for each that lacks the variable. In an ordered variable those come last."""
     counts: Ints
@@ -74,10 +77,20 @@ class Part(NamedTuple):
         return np.asarray(sums, dtype=float).reshape(*cells.shape[:2], -1)[..., :-1]
 
     def midpoints(self, places: Ints) -> Floats:
-        return np.asarray((at(self.x, places) + at(self.x, places + 1)) / 2)
+        below, above = (self.predictors.x[self.variables, at(self.rows, places + step)] for step in (0, 1))
+        return np.asarray((below + above) / 2)
+
+    def cuts(self, smallest: int) -> Any:
+        """After which rows a cut can fall, and leave so many on either side."""
+        allowed: Any = np.ones(self.rows.shape, dtype=bool)
+        if self.x is not None:
+            np.greater(self.x[..., 1:], self.x[..., :-1], out=allowed[..., :-1])
+        allowed[..., : smallest - 1], last = False, max(int(self.counts.min()) - smallest, 0)
+        allowed[..., last:] &= np.arange(last, allowed.shape[-1]) < self.counts - smallest
+        return allowed
 
 
-def at(values: Floats, places: Ints) -> Floats:
+def at(values: Any, places: Ints) -> Any:
     """One value along the last axis for each node and variable."""
     if values.ndim == 1:
         return values[places]
@@ -96,7 +109,7 @@ class Batch:
 
     def slices(self) -> Iterator[tuple[bool, slice]]:
         """As many variables at a time as stay in cache: the ordered ones, and then the factors."""
-        step = max(CACHED_CELLS // self.order[:, 0].size, 1)
+        step = max(_CACHED_CELLS // self.order[:, 0].size, 1)
         for is_factor, variables in enumerate((self.predictors.ordered, self.predictors.factors)):
             yield from (
                 (bool(is_factor), slice(start, start + step)) for start in range(0, len(variables), step)
@@ -106,21 +119,25 @@ class Batch:
         predictors = self.predictors
         variables = (predictors.factors if is_factor else predictors.ordered)[chosen]
         rows = self.order[:, :1].repeat(len(variables), axis=1) if is_factor else self.order[:, 1:][:, chosen]
-        x = predictors.x.take(rows + predictors.x.shape[1] * variables[:, None])
-        counts = self.sizes.repeat(len(variables)).reshape(*x.shape[:2], 1)
+        x: Any = None
+        if is_factor or not predictors.is_distinct[variables].all():
+            x = predictors.x.take(rows + predictors.x.shape[1] * variables[:, None])
+        counts = self.sizes.repeat(len(variables)).reshape(*rows.shape[:2], 1)
         if predictors.has_gaps[variables].any():
             known = ~np.isnan(x)
             rows, counts = np.where(known, rows, predictors.padding), known.sum(axis=-1, keepdims=True)
-        return Part(variables, x, rows, counts, max(predictors.levels[each] for each in variables))
+        return Part(
+            variables, predictors, x, rows, counts, max(predictors.levels[each] for each in variables)
+        )
 
 
 def batches(members: list[Growing], predictors: Predictors) -> list[Batch]:
     """Nodes of like size go together, so that little is padding."""
     groups: list[list[Growing]] = []
     for each in sorted(members, key=lambda each: -each.node.count):
-        widest = groups[-1][0].node.count if groups else CACHED_CELLS
+        widest = groups[-1][0].node.count if groups else _BATCH_CELLS
         cells = widest * len(predictors.x) * (len(groups[-1]) + 1 if groups else 2)
-        if groups and (cells <= _CHEAP_CELLS or (cells <= CACHED_CELLS and 2 * each.node.count > widest)):
+        if groups and (cells <= _CHEAP_CELLS or (cells <= _BATCH_CELLS and 2 * each.node.count > widest)):
             groups[-1].append(each)
         else:
             groups.append([each])

@@ -1,13 +1,18 @@
 """Cost-complexity: when each split stops being worth its place, and the cross-validated error of each subtree."""
 
+from itertools import chain
 from typing import Any
 
 import numpy as np
 
 from pystats.base.arrays import Floats, Ints
 from pystats.base.progress import progress
+from pystats.base.threads import in_order
 from pystats.models.rpart.grow import Grower
 from pystats.models.rpart.tree import Node
+
+# The trees of a small table grow together, and those of a large one on threads.
+_SMALL_TABLE = 200_000
 
 
 def _settle(node: Node, bound: float, alpha: float) -> tuple[float, int]:
@@ -83,14 +88,13 @@ def grow_and_validate(grower: Grower, folds: Ints | None) -> tuple[Node, Floats]
     for rows in chosen[1:]:
         totals.append(weights[rows].cumsum()[-1])
         alphas.append(alphas[-1] * (totals[-1] / totals[-2]))
-    together = 1 if grower.is_large else len(chosen)
-    trees = (
-        _settled(root, alpha)
-        for start in progress(range(0, len(chosen), together), "Growing trees", len(chosen) // together)
-        for root, alpha in zip(
-            grower.grow(chosen[start : start + together], alphas[start:]), alphas[start:], strict=False
-        )
-    )
+
+    def grown(part: slice) -> list[Node]:
+        return list(map(_settled, grower.grow(chosen[part], alphas[part]), alphas[part]))
+
+    parts = [slice(start, start + 1) for start in range(len(chosen))]
+    groups = in_order(grown, parts) if grower.predictors.x.size > _SMALL_TABLE else [grown(slice(None))]
+    trees = chain.from_iterable(progress(groups, "Growing trees", len(parts)))
     table = _subtrees(tree := next(trees), alphas[0])
     if folds is not None:
         cps, sums = (

@@ -71,7 +71,10 @@ class Criterion:
 
     def running(self, steps: Sums, totals: Sums) -> tuple[Sums, Sums]:
         """The sums on either side of each step."""
-        left = [step.cumsum(axis=-1) for step in steps]
+        left = [
+            step.cumsum(axis=-1, dtype=np.int32 if step.dtype == np.int8 else None).astype(float, copy=False)
+            for step in steps
+        ]
         return left, [
             self._rest(place, *each) for place, each in enumerate(zip(steps, left, totals, strict=True))
         ]
@@ -128,7 +131,10 @@ class Impurity(Criterion):
 
     @cached_property
     def _by_class(self) -> Floats:
-        return np.asarray((self.y == np.arange(len(self.prior))[:, None]) * self.weights)
+        members = (self.y == np.arange(len(self.prior))[:, None]) * self.weights
+        return np.asarray(
+            members.astype(np.int8) if self.is_unweighted else members
+        )  # Small enough to stay in cache.
 
     @cached_property
     def _shares(self) -> Floats:
@@ -169,7 +175,10 @@ class Impurity(Criterion):
         masses = np.ones(rows.shape[-1]) if self.counts_rows else self._masses.take(rows)
         classes = [weights.take(rows) for weights in self._by_class]
         totals = [
-            each.sum(axis=-1, keepdims=True) if self.is_unweighted else _total(each) for each in classes
+            each.sum(axis=-1, keepdims=True, dtype=np.int32).astype(float)
+            if self.is_unweighted
+            else _total(each)
+            for each in classes
         ]
         return [masses, *classes], [counts if self.counts_rows else _total(masses), *totals]
 

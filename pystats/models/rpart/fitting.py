@@ -1,6 +1,5 @@
 """From a model frame to a `Tree`."""
 
-from pystats.errors import warn
 from collections.abc import Mapping
 from dataclasses import replace
 from typing import Any
@@ -9,7 +8,7 @@ import numpy as np
 
 from pystats.base.arrays import Ints
 from pystats.base.hints import listing
-from pystats.errors import ArgumentError, DataError
+from pystats.errors import ArgumentError, DataError, warn
 from pystats.formula.design import Design
 from pystats.formula.frame import ModelFrame
 from pystats.formula.values import Factor, Matrix, numbers
@@ -106,7 +105,11 @@ def fit_tree(request: Request, frame: ModelFrame, found: FromR | None) -> Tree:
         return fit.but(r_model=found["model"], fitted_means=np.asarray(found["mu"], dtype=float))
     predictors = _predictors(frame, criterion)
     root, table = grow_and_validate(Grower(predictors, criterion, settings.control), request.folds)
-    if request.folds is not None and settings.control.usesurrogate < 2 and (predictors.has_gaps.any() or any(predictors.levels)):
+    if (
+        request.folds is not None
+        and settings.control.usesurrogate < 2
+        and (predictors.has_gaps.any() or any(predictors.levels))
+    ):
         warn("R miscounts the error of a held-out row that stops short of a leaf, so its xerror may differ.")
     # A level that a node lacks can lie right on a cut. Once the tree is grown, R counts it as under the cut.
     is_ordered = [frame.design.variables[place].kind == "ordered" for place in term_places(frame.design)]

@@ -2,42 +2,33 @@
 
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Any
 
 import numpy as np
 
-from pystats.base.arrays import Bools, Floats
-from pystats.base.threads import in_order
+from pystats.base.arrays import Bools, Floats, Ints
 from pystats.models.rpart.batch import Batch, Growing, Part, Predictors, batches
 from pystats.models.rpart.criteria import Criterion
 from pystats.models.rpart.search import Found, best_splits, best_surrogates
 from pystats.models.rpart.settings import Control
 from pystats.models.rpart.tree import Node, Split
 
-_THREADED_CELLS = 200_000
 _NOISE = 1e-10
 
 
-@dataclass(eq=False)
+@dataclass(frozen=True, eq=False)
 class Grower:
     predictors: Predictors
     criterion: Criterion
     control: Control
-    largest_improvement: float = 0.0
 
-    def __post_init__(self) -> None:
-        rows = self.predictors.padding
-        self.is_large = self.predictors.x.size > _THREADED_CELLS
-        self._order = np.array(
-            [np.arange(rows), *self._map(self.predictors.sorted_rows, self.predictors.ordered.tolist())]
+    @cached_property
+    def _order(self) -> Ints:
+        predictors = self.predictors
+        return np.array(
+            [np.arange(predictors.padding), *map(predictors.sorted_rows, predictors.ordered.tolist())]
         )
-
-    def _map(self, work: Callable[[Any], Any], items: Sequence[Any]) -> Iterator[Any]:
-        def quietly(item: Any) -> Any:
-            with np.errstate(all="ignore"):
-                return work(item)
-
-        return in_order(quietly, items) if self.is_large else map(quietly, items)
 
     def _start(self, number: int, tree: int, order: Any) -> Growing:
         # R sums a node's rows in the order of the first variable.
@@ -56,6 +47,7 @@ class Grower:
             [each.node for each in level],
             np.zeros((len(chosen), self.predictors.x.shape[1]), dtype=np.int8),
         )
+        largest = 0.0
         for root in roots:
             root.complexity = root.risk
         for _ in range(self.control.maxdepth):
@@ -65,25 +57,25 @@ class Grower:
                 if each.node.count >= max(self.control.minsplit, 2)
                 and min(each.node.risk, each.node.complexity) > alphas[each.tree]
             ]
-            self._choose_splits(level, [rows is None for rows in chosen])
+            largest = self._choose_splits(level, [rows is None for rows in chosen], largest)
             if not (level := [each for each in level if each.node.splits]):
                 break
             self._send(level, sides, [rows is None for rows in chosen])
-            pairs = self._map(lambda each: self._children(each, sides[each.tree], alphas[each.tree]), level)
-            level = [child for pair in pairs for child in pair]
+            level = [
+                child for each in level for child in self._children(each, sides[each.tree], alphas[each.tree])
+            ]
         return roots
 
     def _search(
         self, level: list[Growing], search: Callable[[Batch, Part], Found]
     ) -> Iterator[tuple[Batch, Floats, Callable[[int, int], Split]]]:
         """For each batch, each node's improvement by each variable, and how to get that split."""
-        groups = batches(level, self.predictors)
-        jobs = [(batch, chosen) for batch in groups for chosen in batch.slices()]
-        results = iter(list(self._map(lambda job: search(job[0], job[0].part(*job[1])), jobs)))
-        for batch in groups:
+        for batch in batches(level, self.predictors):
             improve = np.zeros((len(batch.members), len(self.predictors.x)))
             homes: dict[int, tuple[Found, int]] = {}
-            for _, found in zip(batch.slices(), results, strict=False):
+            for chosen in batch.slices():
+                with np.errstate(all="ignore"):
+                    found = search(batch, batch.part(*chosen))
                 improve[:, found.variables] = found.improve
                 homes |= {
                     variable: (found, column) for column, variable in enumerate(found.variables.tolist())
@@ -94,20 +86,23 @@ class Grower:
 
             yield batch, improve, split
 
-    def _choose_splits(self, level: list[Growing], is_main: list[bool]) -> None:
+    def _choose_splits(self, level: list[Growing], is_main: list[bool], largest: float) -> float:
+        """An improvement is only rounding if it is tiny beside the `largest` so far, which this returns."""
+
         def search(batch: Batch, part: Part) -> Found:
             risks = np.array([each.node.risk for each in batch.members])
             return best_splits(part, self.criterion, max(self.control.minbucket, 1), risks)
 
         for batch, improve, split in self._search(level, search):
-            self.largest_improvement = max(self.largest_improvement, improve.max())
+            largest = max(largest, improve.max())
             ranked = np.argsort(-improve, axis=1, kind="stable")[:, : self.control.maxcompete + 1].tolist()
-            useful = (improve > _NOISE * self.largest_improvement).sum(axis=1).tolist()
+            useful = (improve > _NOISE * largest).sum(axis=1).tolist()
             for place, (node, tree, _) in enumerate(batch.members):
                 node.splits = [
                     split(place, each)
                     for each in ranked[place][: useful[place]][: None if is_main[tree] else 1]
                 ]
+        return largest
 
     def _send(self, level: list[Growing], sides: Any, is_main: list[bool]) -> None:
         """Write each row's side into its tree's row of `sides`."""

@@ -51,11 +51,7 @@ def best_splits(part: Part, criterion: Criterion, smallest: int, risks: Floats) 
         search = _ranked_levels if criterion.ranks_levels else _all_subsets
         improve, sides = search(criterion, by_level, totals, sizes, smallest, risks)
         return Found(part.variables, improve, part.counts[..., 0], sides * (sizes > 0))
-    allowed: Any = np.zeros(part.x.shape, dtype=bool)
-    np.greater(part.x[..., smallest:], part.x[..., smallest - 1 : -1], out=allowed[..., smallest - 1 : -1])
-    last = max(int(part.counts.min()) - smallest, 0)
-    allowed[..., last:] &= np.arange(last, allowed.shape[-1]) < part.counts - smallest
-    places, improve, sides = _best(criterion, steps, totals, allowed, risks)
+    places, improve, sides = _best(criterion, steps, totals, part.cuts(smallest), risks)
     return Found(part.variables, improve, part.counts[..., 0], sides, part.midpoints(places))
 
 
@@ -98,8 +94,8 @@ def _all_subsets(
 
 def best_surrogates(part: Part, sides: Any, weights: Floats | None) -> Found:
     """The splits that agree most with the primary one, which gave each row its side. `improve` is their weight."""
-    signed = sides.astype(float) if weights is None else sides * weights.take(part.rows)
-    counts = np.zeros(part.x.shape[:2], dtype=int)
+    signed = sides if weights is None else sides * weights.take(part.rows)
+    counts = np.zeros(part.rows.shape[:2], dtype=int)
     if part.levels:
         lefts, rights = (part.sums_by_level(np.maximum(side * signed, 0)) for side in (-1, 1))
         usual = np.where(lefts.sum(axis=-1) > rights.sum(axis=-1), -1, 1)[..., None]
@@ -113,12 +109,10 @@ def best_surrogates(part: Part, sides: Any, weights: Floats | None) -> Found:
     lead, passed = signed.cumsum(axis=-1), (sides != 0).cumsum(axis=-1, dtype=np.int32)
     whole = passed[..., -1] if weights is None else np.abs(signed).sum(axis=-1)
     half = lead[..., -1:] / 2
-    lead -= half
+    lead = lead - half
     margins = np.abs(lead)
     margins[..., :-1] *= (
-        (part.x[..., 1:] > part.x[..., :-1])
-        & (passed[..., :-1] >= 2)
-        & (passed[..., :-1] <= passed[..., -1:] - 2)
+        part.cuts(1)[..., :-1] & (passed[..., :-1] >= 2) & (passed[..., :-1] <= passed[..., -1:] - 2)
     )
     places = margins[..., :-1].argmax(axis=-1)
     margin = at(margins, places)
