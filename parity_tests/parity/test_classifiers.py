@@ -54,3 +54,24 @@ def test_a_mistake_is_named(place, line, cause, tmp_path):
     (tmp_path / "a.py").write_text(START + "\n".join([*RIGHT[:place], line, *RIGHT[place + 1 :]]))
     report = ps.check(tmp_path / "a.R", tmp_path / "a.py")
     assert report.status == (1 if cause else 0) and (cause or "") in str(report), str(report)
+
+
+@pytest.mark.parametrize(
+    ("port", "status"),
+    [
+        ("ps.predict(ps.glmnet(x, y, lambda_=0.5), x[:9])", 0),
+        ("Lasso(0.5, tol=1e-12, max_iter=10**6).fit(x, y).predict(x[:9])", 0),
+        ("ps.predict(ps.glmnet(x, y, lambda_=0.49), x[:9])", 1),
+    ],
+)
+def test_a_lasso_is_held_to_r_s_converged_one(port, status, tmp_path):
+    (tmp_path / "a.R").write_text(
+        "d <- na.omit(ISLR::Hitters); x <- scale(d[1:13]) * sqrt(263 / 262)\n"
+        "predict(glmnet::glmnet(x, d$Salary, lambda = 0.5), x[1:9, ])"
+    )
+    (tmp_path / "a.py").write_text(
+        "import pystats as ps; from sklearn.linear_model import Lasso; from sklearn.preprocessing import scale\n"
+        f"d = ps.data('Hitters').dropna(); x, y = scale(d.iloc[:, :13]), d['Salary']\n{port}"
+    )
+    report = ps.check(tmp_path / "a.R", tmp_path / "a.py")
+    assert report.status == status, str(report)

@@ -22,7 +22,7 @@ _FORMAT, _VERSION = "pystats model", 2
 
 @public
 def write_model(fit: Fitted, path: FileName) -> None:
-    """Store a `glm`, `lm` or `multinom` as JSON, with no rows of data. It needs no R.
+    """Store a model as JSON, with no rows of data. It needs no R.
 
     Parameters
     ----------

@@ -22,7 +22,7 @@ from pystats.pipelines.specs import ModelFit
 def write_rds(fit_or_frame: Fitted | Data, path: FileName) -> None:
     """Save a model or a table for R's `readRDS`. This needs R.
 
-    A `glm`, `lm` or `multinom` becomes R's own object, which holds only the columns and rows that the model
+    A model becomes R's own object, which holds only the columns and rows that the model
     used.
 
     Parameters

@@ -20,7 +20,7 @@ _REFEREE = Referee(
     Path(__file__).with_name("referee.R"),
     tolerance=1e-5,
     stops_early=True,
-    script_tolerance=1e-2,
+    script_tolerance=1e-5,
 )
 GLMNET = Kind(
     path_settings,

@@ -44,13 +44,9 @@ class Likelihoods:
 
     @cached_property
     def _saturated(self) -> Floats:
-        y = self.y
-        return (
-            self.weights
-            @ {"gaussian": lambda: y * y / 2, "binomial": lambda: 0 * y, "poisson": lambda: xlogy(y, y) - y}[
-                self.family
-            ]()
-        )
+        if self.family == "binomial":
+            return np.zeros(len(self.weights))
+        return self.weights @ (self.y**2 / 2 if self.family == "gaussian" else xlogy(self.y, self.y) - self.y)
 
     @cached_property
     def _gram(self) -> Floats | None:

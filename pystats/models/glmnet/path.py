@@ -4,6 +4,7 @@ from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
+from scipy.special import logit
 
 from pystats.base.arrays import Floats
 from pystats.base.progress import progress
@@ -59,7 +60,7 @@ class _Solver:
         def cost(loss: Floats, beta: Floats) -> Any:
             return loss + (lasso * np.abs(beta) + ridge * beta * beta / 2).sum(axis=1)
 
-        direction, before, is_exact = guess - self.beta, np.inf, False
+        direction, before = guess - self.beta, np.inf
         for _ in range(_MOST_ITERATIONS):
             ceiling = cost(self.loss, self.beta)
             ceiling += 1e-12 * (1 + np.abs(ceiling))
@@ -86,13 +87,13 @@ class _Solver:
             # Measured in the fitted values, since equal columns leave the coefficients free.
             bend = self.hessian.times(step)
             size = float(np.sqrt(np.abs(((bend + diagonal * step) * step).sum(axis=1)).max()))
-            rate, is_exact = size / before, self.likelihoods.family == "gaussian"
+            rate = size / before
             if size <= _CONVERGED or (0 < rate < 0.1 and size * rate <= _CONVERGED):
                 self.beta = self.beta + direction
                 self.loss, self.slope = self.loss - (self.slope * direction).sum(axis=1), self.slope.copy()
                 self.slope[:, columns] -= bend
                 return True
-            if rate > 0.03 and not is_exact:
+            if rate > 0.03 and self.likelihoods.family != "gaussian":
                 self.hessian = None
             before = size
         return False
@@ -158,11 +159,7 @@ def _fit_together(
             "The response is constant, or every predictor is, in the rows or in a fold. Nothing can be fitted."
         )
     beta = np.zeros((len(shares), len(z)))
-    beta[:, 0] = {
-        "gaussian": lambda: means,
-        "binomial": lambda: np.log(means / (1 - means)),
-        "poisson": lambda: np.log(means),
-    }[family]()
+    beta[:, 0] = logit(means) if family == "binomial" else np.log(means) if family == "poisson" else means
     solver = _Solver(Likelihoods(family, z, y, shares), beta)
     sizes = np.where(spreads > 0, spreads if penalty.standardize else 1 / scales, _ENDLESS)
     sizes, null_loss = np.column_stack([np.zeros(len(shares)), sizes]), solver.loss
@@ -180,7 +177,8 @@ def _fit_together(
     steps = range(penalties.shape[1])
     for step in progress(steps, "Following the path", len(steps)) if is_alone else steps:
         now = penalties[np.arange(len(shares)), np.minimum(step, lengths - 1), None]
-        now = now + _ENDLESS if penalty.given is None and not step else now
+        if penalty.given is None and not step:  # glmnet starts from no coefficients at all, even for ridge.
+            now = now + _ENDLESS
         lasso = np.where(sizes == _ENDLESS, _ENDLESS, penalty.alpha * now * sizes)
         guess = np.where((step < lengths)[:, None], _guess(betas), solver.beta) if betas else beta
         if not solver.solve(lasso, (1 - penalty.alpha) * now * squares, guess):

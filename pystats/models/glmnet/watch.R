@@ -1,4 +1,7 @@
 # How `pystats check` sees a glmnet or a cv.glmnet in a script. Of several penalties, the last is compared.
+# R's default stops too early to tell a right port from a wrong one, so each model has a twin that is run to the end.
+
+recent_paths <- list()
 
 path_of <- function(model) if (is.null(model$glmnet.fit)) model else model$glmnet.fit
 
@@ -15,6 +18,25 @@ asked_penalty <- function(model, given) {
   if (is.character(s)) model[[match.arg(s, c("lambda.1se", "lambda.min"))]] else if (is.null(s)) usual_penalty(model) else s[[length(s)]]
 }
 
+converged_twin <- function(model) {
+  found <- Find(function(path) identical(path$key, model_key(model)), recent_paths)
+  if (is.null(found)) refuse("Its model was fitted too long ago, or elsewhere.")
+  found$twin
+}
+
+remember_path <- function(model, made, given) {
+  force(list(made, given))
+  found <- list2env(list(key = model_key(model)))
+  delayedAssign("twin", assign.env = found, {
+    name <- kind_of(model)
+    asked <- KINDS[[name]]$arguments(model, given, made$frame)
+    settings <- c(asked$settings, if (length(asked$folds)) asked["folds"])
+    names(settings) <- chartr("_", ".", sub("_$", "", names(settings)))
+    do.call(paste0("fit_", name), c(list(made$frame), lapply(settings, as.vector)))
+  })
+  recent_paths <<- utils::head(c(found, recent_paths), 20L)
+}
+
 penalised_kind <- function(fitter, predictors) list(
   package = "glmnet", fitters = fitter, class = fitter, predictors = predictors, is_refitted = TRUE,
   subclasses = c("elnet", "lognet", "fishnet"),
@@ -28,12 +50,13 @@ penalised_kind <- function(fitter, predictors) list(
       method = if (!is.null(frame)) paste("glmnet, alpha =", signif(path_argument(given, "alpha", 1), 6))
     )
   },
-  fitted = function(model, frame) penalised_means(model, plain_columns(frame)),
+  fitted = function(model, frame) penalised_means(converged_twin(model), plain_columns(frame)),
+  remember = remember_path,
   newdata = function(given) given$newx,
-  options = function(given) list(s = asked_penalty(given$object, given), exact = isTRUE(given$exact)),
+  options = function(given) list(s = asked_penalty(converged_twin(given$object), given), exact = isTRUE(given$exact)),
   means = function(model, newdata, given) {
     if (isTRUE(given$exact)) refuse("pystats does not check a prediction with exact = TRUE.")
-    penalised_means(model, newdata, asked_penalty(model, given))
+    penalised_means(converged_twin(model), newdata, asked_penalty(converged_twin(model), given))
   },
   arguments = function(model, given, frame) {
     known <- c("x", "y", "family", "weights", "alpha", "nlambda", "lambda", "lambda.min.ratio", "standardize", "thresh",

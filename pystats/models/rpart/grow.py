@@ -43,10 +43,8 @@ class Grower:
         A node's complexity is only an upper bound here, so the trees are somewhat too large until they are settled.
         """
         level = [self._start(1, tree, _kept(self._order, rows, True)) for tree, rows in enumerate(chosen)]
-        roots, sides = (
-            [each.node for each in level],
-            np.zeros((len(chosen), self.predictors.x.shape[1]), dtype=np.int8),
-        )
+        roots, is_main = [each.node for each in level], [rows is None for rows in chosen]
+        sides = np.zeros((len(chosen), self.predictors.x.shape[1]), dtype=np.int8)
         largest = 0.0
         for root in roots:
             root.complexity = root.risk
@@ -57,10 +55,10 @@ class Grower:
                 if each.node.count >= max(self.control.minsplit, 2)
                 and min(each.node.risk, each.node.complexity) > alphas[each.tree]
             ]
-            largest = self._choose_splits(level, [rows is None for rows in chosen], largest)
+            largest = self._choose_splits(level, is_main, largest)
             if not (level := [each for each in level if each.node.splits]):
                 break
-            self._send(level, sides, [rows is None for rows in chosen])
+            self._send(level, sides, is_main)
             level = [
                 child for each in level for child in self._children(each, sides[each.tree], alphas[each.tree])
             ]
@@ -115,10 +113,8 @@ class Grower:
                 control.usesurrogate and (predictors.has_gaps[variable] or predictors.levels[variable])
             ):
                 left, _, right = np.bincount(own + 1, weights.take(rows), 3).tolist()
-                node.majority, majorities[node] = (
-                    (right > left) - (right < left),
-                    (max(left, right), left + right),
-                )
+                node.majority = (right > left) - (right < left)
+                majorities[node] = max(left, right), left + right
                 doubtful.append(each)
 
         def search(batch: Batch, part: Part) -> Found:
@@ -128,7 +124,8 @@ class Grower:
 
         for batch, agreed, split in self._search(doubtful if control.maxsurrogate else [], search):
             for place, (node, _, _) in enumerate(batch.members):
-                (most, whole), agreed[place, node.splits[0].variable] = majorities[node], 0
+                most, whole = majorities[node]
+                agreed[place, node.splits[0].variable] = 0
                 for variable in np.argsort(-agreed[place], kind="stable")[: control.maxsurrogate].tolist():
                     share = float(agreed[place, variable]) / whole
                     if (adj := (share - most / whole) / (1 - most / whole)) <= _NOISE:

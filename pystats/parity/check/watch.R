@@ -149,13 +149,13 @@ fit_ends <- function(fitter, model, arguments = parent.frame(), own = sys.parent
   at <- place_of(own)
   explained <<- TRUE
   if (is.null(model)) return(log_event("unchecked", at$line, fitter, "It failed in R."))
+  if (!is.null(kind$remember)) kind$remember(model, made, arguments)
   name <- if (job$refits) saved(at, fitter, c(
     record_fit(fitter, model, made, arguments),
     list(spelling = paste(deparse(as.list(at$call)[-1], nlines = 4L), collapse = ""))
   ))
   log_event("fit", at$line, at$caller, fitter, at$inside, paste(name, collapse = ""))
   if (!nzchar(at$inside)) log_step(at, "fit", fitter, fit_step(model, made$frame, arguments))
-  if (!is.null(kind$remember)) kind$remember(model, made, arguments)
 }
 
 # Columns with no names are V1, V2 and so on.

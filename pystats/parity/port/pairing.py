@@ -23,6 +23,11 @@ def same_terms(a: Fit, b: Fit) -> bool:
     return (a.rows, a.rank) == (b.rows, b.rank) and is_close(a.leverage, b.leverage)
 
 
+def _same_method(a: Fit, b: Fit) -> bool:
+    """Another library's penalised regression can be a glmnet."""
+    return a.method == b.method or (a.method.startswith("glmnet") and bool(b.penalty))
+
+
 def shared_columns(a: Fit, b: Fit) -> list[dict[str, Any]]:
     """The columns of `a` that `b` has too, on any scale."""
     return [
@@ -133,7 +138,7 @@ class Pairing:
             return None  # Their values do not depend on k.
         # A looser tolerance is only for the same model, stopped at another point.
         if ours and theirs and same_terms(ours, theirs) and is_close(ours.explained, theirs.explained):
-            if (ours.family, ours.link, ours.method) != (theirs.family, theirs.link, theirs.method):
+            if (ours.family, ours.link) != (theirs.family, theirs.link) or not _same_method(ours, theirs):
                 return None
             tolerance = max(ours.tolerance, theirs.tolerance)
         difference = gap(a.values, b.values, bool(ours and ours.outcome != "numbers"))
