@@ -2,7 +2,8 @@ PYTHON ?= python3
 BIN := .venv/bin
 # The R packages that the parity tests compare with.
 ORACLES := rsample caTools caret e1071 yardstick pROC boot nnet MASS ISLR car broom parsnip tune dplyr knitr \
-	randomForest tree mgcv lme4 gbm emmeans ROCR sandwich lmtest marginaleffects logistf pscl class rpart glmnet
+	randomForest tree mgcv lme4 gbm emmeans ROCR sandwich lmtest marginaleffects logistf pscl class rpart glmnet \
+	recipes workflows dials
 
 .PHONY: demo docs test test-lowest lint r
 

@@ -31,7 +31,7 @@ nav:
   - Lessons: [lesson-1-odds.md, lesson-2-spam.md, lesson-3-suv.md, lesson-4-birthwt.md, lesson-5-classifiers.md]
   - Coming from R: [r-to-python.md, departures.md]
   - Data: [files.md, describing.md, splits.md, dask.md, data.md]
-  - Models: [formulas.md, models.md, inference.md, multinom.md, classifiers.md, r-model.md, tidymodels.md, storing.md]
+  - Models: [formulas.md, models.md, inference.md, multinom.md, classifiers.md, r-model.md, tidymodels.md, pipelines.md, storing.md]
   - Judging a model: [metrics.md, plots.md]
   - Proving a port: [port.md, parity.md, check.md]
   - Working with R: [rbridge.md, exchange.md]

@@ -18,7 +18,7 @@ TOPICS = {
     "Random numbers and splits": ("pystats.rng", "pystats.resample"),
     "Fitting, and tests of linear models": ("pystats.models.",),
     "Verbs for every model": ("pystats.model.", "pystats.parity"),
-    "Metrics and pictures": ("pystats.metrics", "pystats.plots"),
+    "Metrics and pictures": ("pystats.scoring", "pystats.plots"),
     "Specifications and resampling": ("pystats.pipelines",),
     "rbridge": ("rbridge",),
 }

@@ -54,6 +54,19 @@ curve = ps.roc(test["spam"], p)
 print(curve)
 curve.plot().figure.savefig(out / "spam-roc.png")
 
+# The recipe learns its means and levels anew in each fold, so the rows held out teach it nothing.
+print("\n== A recipe and a workflow, with more predictors ==")
+steps = (
+    ps.recipe(f"{formula} + line_breaks + number", train)
+    .step_log("num_char", "line_breaks")
+    .step_dummy(ps.all_nominal_predictors())
+    .step_normalize(ps.all_numeric_predictors())
+)
+flow = ps.workflow().add_recipe(steps).add_model(ps.logistic_reg())
+print(ps.collect_metrics(ps.fit_resamples(flow, ps.vfold_cv(train, v=5))))
+print(ps.conf_mat(ps.augment(flow.fit(train), test), "spam", ".pred_class"))
+print(ps.collect_metrics(ps.last_fit(flow, split)))
+
 # A number is not simply right or wrong, so the measure is how far off it is on average.
 print("\n== The same steps for a number: how many line breaks? ==")
 line = ps.linear_reg().fit("line_breaks ~ num_char", train)

@@ -59,5 +59,11 @@ fits = contest(
 ps.plot(fits["Tree"]).figure.savefig(options.out / "default-tree.png")
 print(fits["Tree"], fits["Lasso"], ps.coef(fits["Lasso"]), sep="\n")
 
+print("\n== Does R agree? ==")
+try:
+    for title, fit in fits.items():
+        print(title, ps.compare(fit).verdict, sep="\n")
+except ps.PystatsError:
+    print("This step needs R. To get it, run: pystats install-r --with MASS e1071 caret rpart glmnet")
+
 print(f"\nThe pictures are in {options.out.resolve()}")
-print("To prove each step against live R, run pystats install-r, and then pystats check on both scripts.")

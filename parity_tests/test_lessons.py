@@ -61,6 +61,7 @@ CLAIMS = {
             [".2f", ".1%", ".1%"],
         ),
         ("area", "curve.auc", [".3f"]),
+        ("collect_metrics(final)$.estimate[2]", "ps.collect_metrics(final)['.estimate'][1]", [".3f"]),
         ("miss$.estimate", "miss['.estimate']", [".1f"]),
     ],
     "lesson-3-suv.md": [
@@ -107,7 +108,7 @@ def test_r_agrees_in_each_script(script, tmp_path, monkeypatch):
     assert reports and all(report.ok for report in reports)
 
 
-@pytest.mark.parametrize("lesson", ["lesson1_odds", "lesson2_spam", "lesson3_suv"])
+@pytest.mark.parametrize("lesson", ["lesson1_odds", "lesson2_spam", "lesson3_suv", "lesson5_classifiers"])
 def test_each_example_is_a_true_port_and_its_answers_are_current(lesson, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     shutil.copytree(ROOT / "data", "data")

@@ -253,7 +253,16 @@ def is_fitted(value: object) -> bool:
 
 
 def as_model(fit: object) -> Model:
-    """The model itself, or the one inside a parsnip fit or a summary."""
+    """The model itself, or the one inside a parsnip fit or a summary, for a caller that may give it the user's rows."""
+    if getattr(fit, "prepares_rows", False):
+        raise ArgumentError(
+            "This fit prepares its rows before its model sees them, and this function cannot. "
+            "Pass the model alone, which is fit.fit, with rows from fit.prepared(data)."
+        )
+    return inner_model(fit)
+
+
+def inner_model(fit: object) -> Model:
     model = fit if isinstance(fit, Model) else getattr(fit, "fit", None)
     if not isinstance(model, Model):
         raise ArgumentError(f"Expected a fitted model, as from glm or lm, not {type(fit).__name__}.")
@@ -262,7 +271,7 @@ def as_model(fit: object) -> Model:
 
 def member(fit: object, name: str, verb: str) -> Any:
     """What a verb needs of a model. A holder's own comes before that of the model inside."""
-    model = as_model(fit)
+    model = inner_model(fit)
     for owner in (fit, model):
         if hasattr(type(owner), name):
             return getattr(owner, name)

@@ -129,6 +129,8 @@ def summary(fit: Fitted | Summarised[Summary_co] | Data | Values, *more: Any, **
     """
     if is_fitted(fit):
         return _call(with_covariance(fit, options.pop("vcov", None)), "summary", *more, **options)
+    if isinstance(fit, Printout) and hasattr(fit, "summary"):
+        return fit.summary(*more, **options)
     return describe(fit, *more, **options)
 
 

@@ -1,36 +1,40 @@
 """tune's `fit_resamples`."""
 
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from functools import lru_cache
 from typing import Any, cast
 
-import numpy as np
+import pandas as pd
 
 from pystats.base.arguments import public
 from pystats.base.hints import listing
-from pystats.base.progress import progress
-from pystats.base.warning_groups import recorded_warnings
-from pystats.errors import ArgumentError, DataError, PystatsError, PystatsWarning, warn
-from pystats.formula.values import Factor, is_missing, numbers
-from pystats.metrics.metric import Metric
-from pystats.metrics.yardstick import MetricSet, accuracy, brier_class, kap, metric_set, rmse, roc_auc, rsq
+from pystats.errors import ArgumentError
+from pystats.formula.terms import terms_of
 from pystats.model.arguments import check_formula
 from pystats.model.model import Fitted, as_model, is_fitted
-from pystats.pipelines.fold_fits import Predicted, repeated_folds, specified_folds
-from pystats.pipelines.results import Assessment, ResampleResults
-from pystats.pipelines.specs import ModelSpec
+from pystats.pipelines.fold_fits import formula_trial, recipe_trial, repeated_folds
+from pystats.pipelines.loop import assess
+from pystats.pipelines.recipes.recipe import Recipe
+from pystats.pipelines.results import ResampleResults
+from pystats.pipelines.specs import ModelFit, ModelSpec
+from pystats.pipelines.workflow import Workflow, workflow
 from pystats.resample.resamples import Resamples
-from pystats.stats.columns import Coded
+from pystats.resample.split import Split, testing, training
+from pystats.rng.r_seed import stream_left_alone
+from pystats.scoring.metric import Metric
+from pystats.scoring.yardstick import MetricSet, accuracy, brier_class, kap, metric_set, rmse, roc_auc, rsq
 
+Metrics = Metric | MetricSet | Sequence[Metric] | None
 _DEFAULT_METRICS = {"classification": (accuracy, roc_auc, brier_class), "regression": (rmse, rsq)}
 
 
 @public
 def fit_resamples(
-    model: ModelSpec | Fitted,
-    formula: str | Resamples | None = None,
+    model: Workflow | ModelSpec | Fitted,
+    formula: str | Recipe | Resamples | None = None,
     resamples: Resamples | None = None,
-    metrics: Metric | MetricSet | Sequence[Metric] | None = None,
+    metrics: Metrics = None,
 ) -> ResampleResults:
     """Fit a model to each split's analysis rows, and score it on the rows held out.
 
@@ -39,8 +43,8 @@ def fit_resamples(
     Parameters
     ----------
     model
-        A specification such as `logistic_reg()`. Or a fitted model of any kind, which is fitted again in the
-        same way.
+        A workflow, or a specification such as `logistic_reg()`. Or a fitted model of any kind, which is
+        fitted again in the same way.
     formula
         The formula. A fitted model needs none, so the resamples may come second.
     resamples
@@ -68,45 +72,109 @@ def fit_resamples(
     """
     if isinstance(formula, Resamples) and resamples is None:
         formula, resamples = None, formula
+    if (
+        not is_fitted(model)
+        or isinstance(formula, Recipe)
+        or (isinstance(model, ModelFit) and model.spec.arguments)
+    ):
+        formula = model.fit.formula if isinstance(model, ModelFit) and formula is None else formula
+        return resampled(as_workflow(model, formula), resamples, pd.DataFrame(index=[0]), metrics)
+    fit, folds = as_model(model), _checked(resamples)
+    if metrics is None and fit.outcomes and not fit.has_probabilities:
+        metrics = (accuracy, kap)
+    chosen = _metrics(metrics, "classification" if fit.outcomes else "regression")
+    trial, name = repeated_folds(
+        fit, cast(str | None, formula), folds[0].data, any(each.kind == "prob" for each in chosen)
+    )
+    return ResampleResults(
+        name,
+        folds,
+        assess(folds, [(trial, [0])], chosen),
+        chosen,
+        pd.DataFrame({".config": ["pre0_mod0_post0"]}),
+    )
+
+
+def _checked(resamples: object) -> Resamples:
     if not isinstance(resamples, Resamples) or not len(resamples):
         raise ArgumentError(
             f"resamples must come from vfold_cv or bootstraps, not {type(resamples).__name__}."
         )
-    data, formula = resamples[0].data, cast(str | None, formula)
-    if isinstance(model, ModelSpec):
-        predict_fold, name = specified_folds(model, check_formula(formula), data)
-        chosen = _metrics(metrics, model.mode)
-    elif is_fitted(model):
-        fit = as_model(model)
-        mode = "classification" if fit.outcomes else "regression"
-        if metrics is None and fit.outcomes and not fit.has_probabilities:
-            metrics = (accuracy, kap)
-        chosen = _metrics(metrics, mode)
-        predict_fold, name = repeated_folds(fit, formula, data, any(each.kind == "prob" for each in chosen))
-    else:
-        raise ArgumentError(
-            f"model must be a specification such as logistic_reg(), or a fitted model, not {type(model).__name__}."
+    return resamples
+
+
+def as_workflow(model: Any, preprocessor: Any) -> Workflow:
+    if not isinstance(model, Workflow):
+        if not isinstance(model, ModelSpec) and not is_fitted(model):
+            raise ArgumentError(
+                "model must be a workflow, a specification such as logistic_reg(), or a fitted model, not "
+                f"{type(model).__name__}."
+            )
+        return workflow(
+            preprocessor if isinstance(preprocessor, Recipe) else check_formula(preprocessor), model
         )
-    folds = []
-    issues: dict[tuple[str, type[Warning]], list[str]] = defaultdict(list)
-    for label, split in progress(zip(resamples.ids, resamples, strict=True), "Resampling", len(resamples)):
-        failure = []
-        with recorded_warnings() as caught:
-            try:
-                found = _scored(predict_fold(split), chosen)
-            except PystatsError as error:
-                failure, found = [("error", str(error))], Assessment([])
-                issues[f"The fold failed, and has no part in the metrics: {error}", PystatsWarning].append(
-                    label
-                )
-        for key in dict.fromkeys((str(w.message), w.category) for w in caught):
-            found.notes.append(("warning", key[0]))
-            issues[key].append(label)
-        found.notes.extend(failure)
-        folds.append(found)
-    for (message, category), names in issues.items():
-        warn(f"In {listing(names, 5)}: {message}", category)
-    return ResampleResults(name, resamples, tuple(folds))
+    if preprocessor is not None:
+        raise ArgumentError("A workflow already has its recipe or formula.")
+    return model
+
+
+def _preparation(recipe: Recipe) -> Callable[[Split], tuple[Recipe, pd.DataFrame]]:
+    @lru_cache(maxsize=1)  # All the models of a fold share it.
+    def prepare(split: Split) -> tuple[Recipe, pd.DataFrame]:
+        trained = recipe.prep(training(split))
+        return trained, trained.bake(testing(split))
+
+    return prepare
+
+
+def _ranks(grid: pd.DataFrame, names: list[str]) -> list[str]:
+    """Each candidate's number among the distinct values of these columns, as tune writes it."""
+    places = grid.groupby(names, dropna=False).ngroup() + 1 if names else pd.Series(0, grid.index)
+    return [str(place).zfill(len(str(places.max()))) for place in places]
+
+
+def resampled(flow: Workflow, resamples: object, grid: pd.DataFrame, metrics: Any) -> ResampleResults:
+    """Each row of the grid is a candidate."""
+    folds, source, (of_recipe, of_model) = _checked(resamples), flow.extract_preprocessor(), flow.waiting
+    if missing := [name for name in of_recipe + of_model if name not in grid]:
+        raise ArgumentError(
+            f"{listing(missing)} is marked with tune(), and needs values in the grid of tune_grid."
+        )
+    stages = _ranks(grid, of_recipe), _ranks(grid, of_model)
+    groups: dict[tuple[str, str], list[int]] = defaultdict(list)
+    candidates = [flow.filled(values) for values in grid.to_dict("records") or [{}]]  # type: ignore[arg-type]
+    specs = [each.extract_spec_parsnip() for each in candidates]
+    for place, spec in enumerate(specs):
+        spec.check()
+        groups[stages[0][place], repr(spec.set_args(**{spec.path_argument or "": None}).arguments)].append(
+            place
+        )
+    chosen, data = _metrics(metrics, specs[0].mode), folds[0].data
+    recipes = {
+        stage: _preparation(each.preprocessor)
+        for stage, each in zip(stages[0], candidates, strict=True)
+        if isinstance(each.preprocessor, Recipe)
+    }
+    trials = []
+    for (stage, _), places in sorted(groups.items()):
+        own = [specs[place] for place in places]
+        trials.append(
+            (
+                formula_trial(own, source, data)
+                if isinstance(source, str)
+                else recipe_trial(own, recipes[stage]),
+                places,
+            )
+        )
+    name = (
+        terms_of(source, data.columns).variable_labels[0]
+        if isinstance(source, str)
+        else "".join(source.named("outcome"))
+    )
+    with stream_left_alone():  # As tune leaves it.
+        found = assess(folds, trials, chosen)
+    configs = [f"pre{first}_mod{second}_post0" for first, second in zip(*stages, strict=True)]
+    return ResampleResults(name, folds, found, chosen, grid.assign(**{".config": configs}))
 
 
 def _metrics(metrics: Any, mode: str) -> list[Any]:
@@ -119,21 +187,3 @@ def _metrics(metrics: Any, mode: str) -> list[Any]:
     if (chosen[0].kind == "numeric") != (mode == "regression"):
         raise ArgumentError(f"{chosen[0].name} is not a metric for a {mode} model.")
     return chosen
-
-
-def _scored(fold: Predicted, metrics: list[Any]) -> Assessment:
-    outcome, means, codes = fold
-    truth: Any
-    if isinstance(outcome, Factor) and codes is not None:
-        truth, unpredicted = Coded(outcome.codes, list(outcome.levels), declared=True), codes < 0
-        # Of two levels, yardstick's event is the first.
-        event = means[:, 0] if means is not None and len(truth.levels) == 2 else means
-        estimates = {"class": Coded(codes, truth.levels, declared=True), "prob": event}
-    else:
-        assert means is not None
-        truth, estimates, unpredicted = numbers(outcome), {"numeric": means}, np.isnan(means)
-    if (unpredicted | is_missing(outcome)).all():
-        raise DataError("No complete row is left to assess.")
-    return Assessment(
-        [], [(metric.name, *metric.score(truth, estimates[metric.kind])) for metric in metrics], fold
-    )

@@ -1,6 +1,7 @@
 """What `fit_resamples` found, as tune's tables."""
 
-from dataclasses import dataclass, field
+from collections.abc import Iterator
+from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
@@ -11,64 +12,87 @@ from pystats.base.printout import Printout
 from pystats.errors import ArgumentError, FitError
 from pystats.formula.values import Factor, numbers
 from pystats.pipelines.columns import class_columns, dtype_of
-from pystats.pipelines.fold_fits import Predicted
+from pystats.pipelines.loop import Assessment
 from pystats.resample.resamples import Resamples
-
-# tune's name for the one candidate of a model that has nothing to tune.
-_CONFIG = "pre0_mod0_post0"
-
-
-@dataclass(frozen=True, eq=False)
-class Assessment:
-    """One fold. Where it failed, it has only its notes."""
-
-    notes: list[tuple[str, str]]
-    """Each is "warning" or "error", and the message."""
-    scores: list[tuple[str, str, float]] = field(default_factory=list)
-    """Each metric's name, estimator and value."""
-    predicted: Predicted | None = None
+from pystats.resample.split import Split
 
 
 @dataclass(frozen=True, eq=False, repr=False)
 class ResampleResults(Printout):
     outcome_name: str
     resamples: Resamples
-    folds: tuple[Assessment, ...]
+    candidates: list[list[Assessment]]
+    """Each one's folds."""
+    metrics: list[Any]
+    grid: pd.DataFrame
+    """Each candidate's tuned values, and its `.config`."""
+    workflow: Any = None
+    """After `last_fit`, the fitted workflow."""
 
-    def _by_fold(self, records: list[list[Any]], columns: list[str]) -> pd.DataFrame:
-        labels = self.resamples.labels
-        rows = [(*ids, *row) for ids, fold in zip(labels.to_numpy(), records, strict=True) for row in fold]
-        return pd.DataFrame(rows, columns=[*labels.columns, *columns])
+    @property
+    def parameters(self) -> list[str]:
+        return list(self.grid.columns[:-1])
+
+    @property
+    def first_metric(self) -> str:
+        """R's default for choosing."""
+        names = [each.name for each in self.metrics]
+        return str("roc_auc" if names == ["accuracy", "roc_auc", "brier_class"] else names[0])
+
+    def _folds(self) -> Iterator[tuple[dict[Any, Any], Split, dict[Any, Any], Assessment]]:
+        """Each fold's labels and split, with each candidate's values and result."""
+        grid = self.grid.to_dict("records")
+        for place, (ids, split) in enumerate(
+            zip(self.resamples.labels.to_dict("records"), self.resamples, strict=True)
+        ):
+            yield from (
+                (ids, split, values, folds[place])
+                for values, folds in zip(grid, self.candidates, strict=True)
+            )
 
     def _check_some_succeeded(self) -> None:
-        if not any(fold.scores for fold in self.folds):
-            raise FitError(f"All models failed. The first error was: {self.folds[0].notes[-1][1]}")
+        if not any(fold.scores for *_, fold in self._folds()):
+            raise FitError(f"All models failed. The first error was: {self.candidates[0][0].notes[-1][1]}")
 
     def collect_metrics(self, summarize: bool = True) -> pd.DataFrame:
         """Each metric's mean and standard error over the `n` folds that gave it; or else each fold's value."""
         self._check_some_succeeded()
-        scores = [fold.scores for fold in self.folds]
-        if not summarize:
-            return self._by_fold(scores, [".metric", ".estimator", ".estimate"]).assign(
-                **{".config": _CONFIG}
-            )
+        if not summarize or self.workflow is not None:
+            names = [".metric", ".estimator", ".estimate"]
+            records = [
+                ids | values | dict(zip(names, score, strict=True))
+                for ids, _, values, fold in self._folds()
+                for score in fold.scores
+            ]
+            return pd.DataFrame(records)[
+                [*(() if self.workflow else self.resamples.labels), *self.parameters, *names, ".config"]
+            ]
         rows = []
-        for each in sorted(zip(*filter(None, scores), strict=True), key=lambda each: each[0][0]):
-            values = np.array([value for _, _, value in each if not np.isnan(value)])
-            error = values.std(ddof=1) / np.sqrt(len(values)) if len(values) > 1 else np.nan
-            rows.append((*each[0][:2], values.mean() if len(values) else np.nan, len(values), error, _CONFIG))
-        return pd.DataFrame(rows, columns=[".metric", ".estimator", "mean", "n", "std_err", ".config"])
+        for (*tuned, config), folds in zip(self.grid.itertuples(index=False), self.candidates, strict=True):
+            for each in sorted(
+                zip(*filter(None, (fold.scores for fold in folds)), strict=True), key=lambda each: each[0][0]
+            ):
+                found = np.array([value for _, _, value in each if not np.isnan(value)])
+                error = found.std(ddof=1) / np.sqrt(len(found)) if len(found) > 1 else np.nan
+                rows.append(
+                    (*tuned, *each[0][:2], found.mean() if len(found) else np.nan, len(found), error, config)
+                )
+        return pd.DataFrame(
+            rows, columns=[*self.parameters, ".metric", ".estimator", "mean", "n", "std_err", ".config"]
+        )
 
     def collect_notes(self) -> pd.DataFrame:
         """The warnings and errors of each fold."""
-        return self._by_fold([fold.notes for fold in self.folds], ["type", "note"])
+        notes = dict.fromkeys(
+            (*ids.values(), *note) for ids, _, _, fold in self._folds() for note in fold.notes
+        )
+        return pd.DataFrame(list(notes), columns=[*self.resamples.labels, "type", "note"])
 
     def collect_predictions(self) -> pd.DataFrame:
         """Each fold's predictions of the rows it held out, under their labels. `.row` is the 0-based position."""
         self._check_some_succeeded()
         tables = []
-        labels = self.resamples.labels.to_dict("records")
-        for split, ids, fold in zip(self.resamples, labels, self.folds, strict=True):
+        for ids, split, values, fold in self._folds():
             if fold.predicted is None:
                 continue
             index, (truth, means, codes) = split.data.index[split.out_id], fold.predicted
@@ -77,13 +101,20 @@ class ResampleResults(Printout):
                 actual: Any = pd.Categorical.from_codes(truth.codes, dtype=dtype_of(truth))
             else:
                 table, actual = pd.DataFrame({".pred": means}, index=index), numbers(truth)
-            more = {**ids, self.outcome_name: actual, ".row": split.out_id, ".config": _CONFIG}
+            more = {**ids, self.outcome_name: actual, ".row": split.out_id, **values}
             tables.append(pd.concat([table, pd.DataFrame(more, index=index)], axis=1))
         return pd.concat(tables)
 
+    def figures(self) -> dict[str, float]:
+        """What `check` compares: each metric's mean over the folds and the candidates."""
+        return {
+            str(name): float(mean)
+            for name, mean in self.collect_metrics(False).groupby(".metric")[".estimate"].mean().items()
+        }
+
     def __str__(self) -> str:
-        lines = ["# Resampling results", f"# {self.resamples.title}"]
-        if any(fold.scores for fold in self.folds):
+        lines = [f"# {'Tuning' if self.parameters else 'Resampling'} results", f"# {self.resamples.title}"]
+        if any(fold.scores for *_, fold in self._folds()):
             lines.append(self.collect_metrics().drop(columns=".config").to_string(index=False))
         counts = self.collect_notes().value_counts(["type", "note"], sort=False)
         if len(counts):
@@ -95,9 +126,11 @@ class ResampleResults(Printout):
         return "\n".join(lines)
 
 
-def _results(x: object) -> ResampleResults:
+def checked_results(x: object) -> ResampleResults:
     if not isinstance(x, ResampleResults):
-        raise ArgumentError(f"Expected the result of fit_resamples, not {type(x).__name__}.")
+        raise ArgumentError(
+            f"Expected the result of fit_resamples, tune_grid or last_fit, not {type(x).__name__}."
+        )
     return x
 
 
@@ -132,7 +165,7 @@ def collect_metrics(x: ResampleResults, summarize: bool = True) -> pd.DataFrame:
     0    rmse  3.057  4
     1     rsq  0.821  4
     """
-    return _results(x).collect_metrics(summarize)
+    return checked_results(x).collect_metrics(summarize)
 
 
 @public
@@ -162,7 +195,7 @@ def collect_notes(x: ResampleResults) -> pd.DataFrame:
     >>> ps.collect_notes(results).empty
     True
     """
-    return _results(x).collect_notes()
+    return checked_results(x).collect_notes()
 
 
 @public
@@ -192,4 +225,4 @@ def collect_predictions(x: ResampleResults) -> pd.DataFrame:
     >>> len(ps.collect_predictions(results))
     32
     """
-    return _results(x).collect_predictions()
+    return checked_results(x).collect_predictions()

@@ -1,7 +1,7 @@
 """parsnip's model specifications, and the fits that they make."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 import numpy as np
@@ -14,7 +14,7 @@ from pystats.base.hints import choice, listing
 from pystats.base.inputs import Data
 from pystats.base.missing import keeping_missing
 from pystats.base.printout import Printout
-from pystats.errors import ArgumentError, DataError
+from pystats.errors import ArgumentError, DataError, warn
 from pystats.formula.evaluate import Evaluator
 from pystats.formula.frame import RowOptions, complete_rows
 from pystats.formula.newdata import response_on
@@ -29,7 +29,9 @@ from pystats.model.registry import kind_named
 from pystats.model.request import Request
 from pystats.pipelines.columns import class_columns, dtype_of, spread_over
 from pystats.pipelines.engines import MODEL_TYPES, Engine, ModelType
+from pystats.pipelines.parameters import waiting
 from pystats.printing.calls import call_text
+from pystats.rng.arguments import number
 
 
 @dataclass(frozen=True, repr=False)
@@ -40,29 +42,103 @@ class ModelSpec(Printout):
     engine: str
     """One of parsnip's, or one of ours for parsnip's default."""
 
+    arguments: dict[str, Any] = field(default_factory=dict, hash=False)
+    """parsnip's main arguments, and the engine's own."""
+    chosen_mode: str = ""
+    own_type: ModelType | None = field(default=None, hash=False)
+    """For a specification that repeats a fitted model of any kind."""
+
     def __post_init__(self) -> None:
         ours = kind_named(self.declared_engine.kind).engines
         object.__setattr__(self, "engine", choice("engine", self.engine, (*ours, *self.model_type.engines)))
 
+    @classmethod
+    def like(cls, model: Model) -> "ModelSpec":
+        kind, mode = model.request.kind, "classification" if model.outcomes else "regression"
+        if any(getattr(model.request.options, name) is not None for name in ("weights", "offset")):
+            raise ArgumentError("A workflow cannot repeat a model that has weights or an offset.")
+        own = ModelType(kind, (mode,), {kind: Engine(kind, kind, model.request.settings.arguments())})
+        return cls(kind, "auto", own_type=own)
+
     @property
     def model_type(self) -> ModelType:
-        return MODEL_TYPES[self.name]
+        return self.own_type or MODEL_TYPES[self.name]
+
+    @property
+    def engine_name(self) -> str:
+        """parsnip's. Where none was chosen, it is the first that takes the main arguments."""
+        engines = self.model_type.engines
+        if str(self.engine) in engines:
+            return self.engine
+        return next(
+            (name for name, each in engines.items() if each.main_arguments.keys() & self.arguments),
+            next(iter(engines)),
+        )
 
     @property
     def declared_engine(self) -> Engine:
-        engines = self.model_type.engines
-        return engines.get(str(self.engine)) or next(iter(engines.values()))
+        return self.model_type.engines[self.engine_name]
 
     @property
     def mode(self) -> str:
-        return self.model_type.mode
+        return self.chosen_mode or (
+            self.model_type.modes[0] if len(self.model_type.modes) == 1 else "unknown"
+        )
 
-    def set_engine(self, engine: str) -> "ModelSpec":
-        return replace(self, engine=engine)
+    @property
+    def last_wins_tie(self) -> bool:
+        return self.model_type.last_wins_tie and not self.path_argument
+
+    def set_engine(self, engine: str, **arguments: Any) -> "ModelSpec":
+        return replace(self, engine=engine).set_args(**arguments)
 
     def set_mode(self, mode: str) -> "ModelSpec":
-        choice("mode", mode, (self.mode,))
-        return self
+        chosen = choice("mode", mode, self.model_type.modes)
+        return self if chosen == self.mode else replace(self, chosen_mode=chosen)
+
+    def set_args(self, **arguments: Any) -> "ModelSpec":
+        """Change main arguments such as `penalty`, or the engine's own. None takes one away."""
+        return replace(
+            self,
+            arguments={
+                name: value for name, value in (self.arguments | arguments).items() if value is not None
+            },
+        )
+
+    @property
+    def path_argument(self) -> str | None:
+        """The one whose values can all be tried on one fit."""
+        return next((name for name, ours in self.declared_engine.main_arguments.items() if ours == "s"), None)
+
+    def check(self) -> None:
+        """What would fail every fit."""
+        if self.mode == "unknown":
+            raise ArgumentError(
+                f'{self.name} needs a mode: set_mode("classification") or set_mode("regression").'
+            )
+        if names := waiting(self.arguments):
+            raise ArgumentError(
+                f"{listing(names)} is marked with tune(). Use tune_grid, and then finalize_workflow."
+            )
+        if self.path_argument and self.path_argument not in self.arguments:
+            raise ArgumentError(
+                f"The engine glmnet needs one {self.path_argument}, as in {self.name}(penalty=0.01)."
+            )
+        if self.path_argument and self.engine not in self.model_type.engines:
+            warn(
+                'A penalty needs glmnet, so that is used. R would ignore the penalty without set_engine("glmnet").'
+            )
+        if "penalty" in self.arguments and not self.path_argument and self.own_type is None:
+            raise ArgumentError(
+                f'The engine {self.engine_name} takes no penalty. For one, use set_engine("glmnet").'
+            )
+
+    def at_penalty(self, model: Model) -> Model:
+        return (
+            model.as_asked(s=number("penalty", self.arguments[self.path_argument]))
+            if self.path_argument
+            else model
+        )
 
     def outcome(self, formula: str, data: pd.DataFrame) -> Value:
         """The outcome in every row, once it is sure to be of the kind that this model predicts."""
@@ -89,22 +165,37 @@ class ModelSpec(Printout):
 
     def request(self, formula: str, data: Data) -> Request:
         declared = self.declared_engine
+        own = {
+            declared.main_arguments.get(name, name): value
+            for name, value in self.arguments.items()
+            if name != self.path_argument
+        }
         engine = "auto" if self.engine in self.model_type.engines else self.engine
-        return request_for(declared.kind, formula, as_frame(data), engine=engine, **declared.arguments)
+        return request_for(declared.kind, formula, as_frame(data), engine=engine, **declared.arguments | own)
 
     @public
     def fit(self, formula: str, data: Data) -> "ModelFit":
+        self.check()
         request = self.request(formula, data)
         outcome = self.outcome(formula, request.data)
         return ModelFit(
-            self, fit_request(request), dtype_of(outcome) if isinstance(outcome, Factor) else None
+            self,
+            self.at_penalty(fit_request(request)),
+            dtype_of(outcome) if isinstance(outcome, Factor) else None,
         )
 
     def __str__(self) -> str:
-        engine = next(iter(self.model_type.engines)) if self.engine == "auto" else self.engine
-        return (
-            f"{self.model_type.title} Model Specification ({self.mode})\n\nComputational engine: {engine} \n"
-        )
+        engine = self.engine_name if self.engine == "auto" else self.engine
+        main = {name for each in self.model_type.engines.values() for name in each.main_arguments}
+        parts = [
+            f"{self.model_type.title} Model Specification ({self.mode.replace('unknown', 'unknown mode')})"
+        ]
+        for title, is_main in (("Main", True), ("Engine-Specific", False)):
+            if lines := [
+                f"  {name} = {value!r}" for name, value in self.arguments.items() if (name in main) == is_main
+            ]:
+                parts.append("\n".join([f"{title} Arguments:", *lines]))
+        return "\n\n".join([*parts, f"Computational engine: {engine} \n"])
 
 
 def _check_two_classes(seen: Sequence[str], label: str) -> None:
@@ -128,12 +219,15 @@ class ModelFit(Printout):
     def holding(self, model: Model) -> "ModelFit":
         """The same specification round a refitted model."""
         outcome = self.spec.outcome(model.request.formula, model.data)
-        return ModelFit(self.spec, model, dtype_of(outcome) if isinstance(outcome, Factor) else None)
+        return ModelFit(
+            self.spec, self.spec.at_penalty(model), dtype_of(outcome) if isinstance(outcome, Factor) else None
+        )
 
     def note(self) -> dict[str, Any]:
         """What a file must hold beside the model, to be read as a parsnip fit."""
         levels = [] if self.outcome is None else list(map(level_label, self.outcome.categories))
-        return {"levels": levels, "ordered": bool(self.outcome is not None and self.outcome.ordered)}
+        note = {"levels": levels, "ordered": bool(self.outcome is not None and self.outcome.ordered)}
+        return note | ({"arguments": self.spec.arguments} if self.spec.arguments else {})
 
     @classmethod
     def from_note(cls, model: Model, note: Mapping[str, Any]) -> "ModelFit":
@@ -141,13 +235,20 @@ class ModelFit(Printout):
         levels = [spelled.get(level, level) for level in np.ravel(note["levels"]).tolist()]
         if levels and model.outcomes != model.classes:
             raise DataError("Its parsnip fit has more than two classes, which parsnip itself labels wrongly.")
-        spec = next(
-            ModelSpec(name, engine)
+        mode = "classification" if levels else "regression"
+        specs = (
+            ModelSpec(name, engine, dict(note.get("arguments", {}))).set_mode(mode)
             for name, model_type in MODEL_TYPES.items()
             for engine, declared in model_type.engines.items()
-            if declared.kind == model.request.kind and bool(levels) == (model_type.mode == "classification")
+            if declared.kind == model.request.kind and mode in model_type.modes
         )
-        return cls(spec, model, pd.CategoricalDtype(levels, bool(note["ordered"])) if levels else None)
+        spec = next(specs, None) or ModelSpec.like(model)
+        spec = ModelSpec.like(model) if spec.path_argument not in (None, *spec.arguments) else spec
+        return cls(
+            spec,
+            spec.at_penalty(model),
+            pd.CategoricalDtype(levels, bool(note["ordered"])) if levels else None,
+        )
 
     @public
     def predict(
@@ -174,11 +275,18 @@ class ModelFit(Printout):
     def _columns(self, data: pd.DataFrame) -> pd.DataFrame:
         """`.pred`; or `.pred_class`, then each level's probability."""
         if self.outcome is None:
-            return pd.DataFrame({".pred": self.fit.predict(data, type=self.fit.means_type)})
+            return pd.DataFrame({".pred": self.fit.by_new_row(self.fit.means(data), data.index)})
         levels = list(self.outcome.categories)
         places = [levels.index(each) for each in self.fit.classes or []]
-        probabilities = spread_over(self.fit.probabilities(data), places, len(levels))
-        codes = likeliest(probabilities, self.spec.model_type.last_wins_tie)
+        probabilities = (
+            spread_over(self.fit.probabilities(data), places, len(levels))
+            if self.fit.has_probabilities
+            else None
+        )
+        if probabilities is None or self.fit.votes:
+            codes = np.array([*places, -1])[self.fit.class_codes(data)]
+        else:
+            codes = likeliest(probabilities, self.spec.last_wins_tie)
         return class_columns(probabilities, codes, self.outcome, data.index)
 
     def _interval(self, data: pd.DataFrame, type: str, level: float, std_error: bool) -> pd.DataFrame:
@@ -218,103 +326,11 @@ class ModelFit(Printout):
         request, engine = self.fit.request, self.spec.declared_engine
         theirs = call_text(engine.r_function, {"formula": self.fit.formula, **engine.r_arguments})
         ours = call_text(request.kind, request.r_arguments())
-        return f"parsnip model object\n\n{str(self.fit).replace(ours, theirs, 1)}"
+        is_plain = not self.spec.arguments and self.spec.own_type is None  # Otherwise our call says more.
+        return f"parsnip model object\n\n{str(self.fit).replace(ours, theirs if is_plain else ours, 1)}"
 
 
 def _rows_to_predict(new_data: Data | None) -> pd.DataFrame:
     if new_data is None:
         raise ArgumentError("A parsnip fit needs the rows to predict. For its own, pass the training data.")
     return as_frame(new_data, "new_data")
-
-
-@public
-def logistic_reg(engine: str = "auto", *, mode: str = "classification") -> ModelSpec:
-    """Specify a logistic regression, to be fitted later.
-
-    Parameters
-    ----------
-    engine
-        An engine of `glm`, or parsnip's name "glm".
-    mode
-        Only "classification".
-
-    Returns
-    -------
-    ModelSpec
-        Call its `fit(formula, data)`, or pass it to `fit_resamples`.
-
-    Notes
-    -----
-    In R: `parsnip::logistic_reg()`.
-
-    Examples
-    --------
-    >>> import pystats as ps
-    >>> fit = ps.logistic_reg().fit("factor(am) ~ wt", ps.data("mtcars"))
-    >>> ps.predict(fit, {"wt": [2.5]}, type="prob").round(3)
-       .pred_0  .pred_1
-    0    0.121    0.879
-    """
-    return ModelSpec("logistic_reg", engine).set_mode(mode)
-
-
-@public
-def linear_reg(engine: str = "auto", *, mode: str = "regression") -> ModelSpec:
-    """Specify a linear regression, to be fitted later.
-
-    Parameters
-    ----------
-    engine
-        An engine of `lm`, or parsnip's names "lm" and "glm".
-    mode
-        Only "regression".
-
-    Returns
-    -------
-    ModelSpec
-        Call its `fit(formula, data)`, or pass it to `fit_resamples`.
-
-    Notes
-    -----
-    In R: `parsnip::linear_reg()`.
-
-    Examples
-    --------
-    >>> import pystats as ps
-    >>> fit = ps.linear_reg().fit("mpg ~ wt", ps.data("mtcars"))
-    >>> ps.predict(fit, {"wt": [2.5]}).round(3)
-        .pred
-    0  23.924
-    """
-    return ModelSpec("linear_reg", engine).set_mode(mode)
-
-
-@public
-def multinom_reg(engine: str = "auto", *, mode: str = "classification") -> ModelSpec:
-    """Specify a logistic regression of several classes, to be fitted later.
-
-    Parameters
-    ----------
-    engine
-        An engine of `multinom`, or parsnip's name "nnet".
-    mode
-        Only "classification".
-
-    Returns
-    -------
-    ModelSpec
-        Call its `fit(formula, data)`, or pass it to `fit_resamples`.
-
-    Notes
-    -----
-    In R: `parsnip::multinom_reg()`.
-
-    Examples
-    --------
-    >>> import pystats as ps
-    >>> fit = ps.multinom_reg().fit("Species ~ Sepal.Length", ps.data("iris"))
-    >>> ps.predict(fit, {"Sepal.Length": [5]})
-      .pred_class
-    0      setosa
-    """
-    return ModelSpec("multinom_reg", engine).set_mode(mode)

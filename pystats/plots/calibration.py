@@ -15,12 +15,12 @@ from pystats.base.inputs import Values
 from pystats.base.summaries import quantiles
 from pystats.errors import ArgumentError, DataError, warn
 from pystats.formula.categorical import interval_names
-from pystats.metrics.roc import roc
-from pystats.metrics.threshold import probabilities_in
 from pystats.model.model import Fitted, as_model, is_fitted
 from pystats.model.probabilities import one_mean
 from pystats.printing import canvas
 from pystats.rng.arguments import whole_number
+from pystats.scoring.roc import roc
+from pystats.scoring.threshold import probabilities_in
 from pystats.stats.columns import as_column
 from pystats.stats.counts import Table
 from pystats.stats.tails import chi_squared_tail

@@ -15,11 +15,11 @@ from pystats.errors import ArgumentError, DataError
 from pystats.formula.newdata import response_on
 from pystats.formula.syntax import Name
 from pystats.formula.values import Matrix, as_labelled
-from pystats.metrics.matching import mismatch
 from pystats.model.model import Model
 from pystats.model.predictors import columns_read, discrete_columns, training_rows
 from pystats.plots.predictors import ignoring_grid_warnings
 from pystats.rng.r_seed import stream_left_alone
+from pystats.scoring.matching import mismatch
 from pystats.stats.columns import Coded, encode, label_key
 
 
@@ -97,6 +97,22 @@ def from_model(model: Model, data: pd.DataFrame, response: str | None, cutoff: f
     predictors, idle = columns_read(model)
     typical_rows = data if model.training_frame is None else training_rows(model)
     return Classifier(predictors, name, truth, score, typical_rows, idle, merged, discrete_columns(model))
+
+
+def from_pipeline(fit: Any, data: pd.DataFrame, response: str | None, cutoff: float | None) -> Classifier:
+    """A workflow or the result of `train`, drawn over the columns as they were before it prepared them."""
+    model, (outcome, predictors) = fit.fit, fit.raw_columns
+    if (classes := model.outcomes) is None:
+        raise ArgumentError("Decision regions need a model of classes, but this one predicts numbers.")
+    _check_two_classes(classes, cutoff)
+
+    def score(grid: pd.DataFrame) -> Scores:
+        with ignoring_grid_warnings(), stream_left_alone():
+            p = model.probabilities(fit.prepared(grid))
+        return Scores(classes, p.T if len(classes) > 2 else _against_cutoff(p[:, 1], cutoff))
+
+    name = response or outcome
+    return Classifier(predictors, name, encode(column_of(data, name), name), score, data)
 
 
 def _response_of(model: Model, data: pd.DataFrame) -> Coded:

@@ -14,10 +14,9 @@ from pystats.base.frames import column_of
 from pystats.base.hints import listing
 from pystats.base.inputs import Data
 from pystats.errors import ArgumentError, DataError
-from pystats.metrics.threshold import threshold
 from pystats.model.model import Fitted, as_model, is_fitted
 from pystats.model.predictors import check_predictor, named_by_text
-from pystats.plots.classifiers import Classifier, Scores, from_estimator, from_model
+from pystats.plots.classifiers import Classifier, Scores, from_estimator, from_model, from_pipeline
 from pystats.plots.predictors import (
     axis_values,
     check_continuous,
@@ -27,6 +26,7 @@ from pystats.plots.predictors import (
     is_number,
 )
 from pystats.printing import canvas
+from pystats.scoring.threshold import threshold
 
 if TYPE_CHECKING:
     from matplotlib.artist import Artist
@@ -156,6 +156,8 @@ def _classifier(model: Any, data: pd.DataFrame, names: tuple[Any, ...], cutoff: 
     if not all(map(pd.api.types.is_scalar, names)):
         raise ArgumentError("x, y and response must be names of columns in the data, not their values.")
     *axes, response = (None if name is None else str(name) for name in names)
+    if getattr(model, "prepares_rows", False):
+        return from_pipeline(model, data, response, cutoff)
     if is_fitted(model):
         return from_model(as_model(model), data, response, cutoff)
     return from_estimator(model, data, [name for name in axes if name is not None], response, cutoff)

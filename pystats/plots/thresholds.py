@@ -9,9 +9,9 @@ from pystats.base.arguments import public
 from pystats.base.factors import level_label
 from pystats.base.inputs import Values
 from pystats.base.numbers import format_number
-from pystats.metrics.roc import roc
-from pystats.metrics.threshold import probabilities_in, threshold
 from pystats.printing import canvas
+from pystats.scoring.roc import roc
+from pystats.scoring.threshold import probabilities_in, threshold
 from pystats.stats.columns import as_column
 
 if TYPE_CHECKING:

@@ -1,12 +1,14 @@
 """A sequence of named splits, as `vfold_cv` and `bootstraps` return."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
-from typing import overload
+from typing import Any, overload
 
+import numpy as np
 import pandas as pd
 
 from pystats.base.printout import Printout
+from pystats.errors import DataError
 from pystats.resample.split import Split
 
 _MOST_SHOWN = 25
@@ -41,6 +43,19 @@ class Resamples(Printout, Sequence[Split]):
         if isinstance(index, slice):
             return replace(self, splits=self.splits[index], labels=self.labels[index].reset_index(drop=True))
         return self.splits[index]
+
+    def split(self, X: Any = None, y: Any = None, groups: Any = None) -> Iterator[tuple[Any, Any]]:
+        """For scikit-learn's `cv=`. The folds are positions, so X must have the rows that were split."""
+        if X is not None and self.splits:
+            own = self.splits[0].data.index
+            if len(X) != len(own) or not own.equals(X.index if isinstance(X, pd.DataFrame) else own):
+                raise DataError(
+                    f"These folds are of another table, with {len(own):,} rows. Pass its rows, in their order."
+                )
+        return ((np.asarray(split.in_id), np.asarray(split.out_id)) for split in self.splits)
+
+    def get_n_splits(self, X: Any = None, y: Any = None, groups: Any = None) -> int:
+        return len(self)
 
     def __str__(self) -> str:
         shown = self[:_MOST_SHOWN]

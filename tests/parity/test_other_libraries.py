@@ -9,7 +9,7 @@ from sklearn.compose import make_column_transformer
 from sklearn.linear_model import LinearRegression, LogisticRegression
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import OneHotEncoder, StandardScaler
-from sklearn.tree import DecisionTreeClassifier
+from sklearn.svm import SVC
 
 import pystats as ps
 
@@ -84,8 +84,8 @@ def test_a_linear_model():
 @pytest.mark.parametrize(
     ("theirs", "message"),
     [
-        (lambda: DecisionTreeClassifier().fit(DUMMIES, TRAIN["y"]), "DecisionTreeClassifier"),
-        (LogisticRegression, "fitted linear model"),
+        (lambda: SVC().fit(DUMMIES, TRAIN["y"]), "SVC"),
+        (LogisticRegression, "fitted counterpart"),
         (lambda: exact().fit(DUMMIES.to_numpy()[:, :1], TRAIN["y"]), "unnamed columns"),
         (lambda: exact().fit(DUMMIES.rename(columns={"cards": "z"}), TRAIN["y"]), "'z'"),
     ],

@@ -64,7 +64,7 @@ def test_the_outcome_must_suit_the_model(cars, spec, formula, message):
 def test_bad_arguments(cars):
     fit = ps.logistic_reg().set_engine("glm").set_mode("classification").fit("factor(am) ~ wt", cars)
     for call, message in [
-        (lambda: ps.logistic_reg(engine="glmnet"), "engine must be"),
+        (lambda: ps.logistic_reg(engine="keras"), "engine must be"),
         (lambda: ps.linear_reg().set_mode("classification"), "mode must be"),
         (lambda: ps.predict(fit, cars, type="response"), "'class', 'prob'"),
         (lambda: ps.predict(fit, cars, se_fit=True), "conf_int"),

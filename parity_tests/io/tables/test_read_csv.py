@@ -12,7 +12,7 @@ from hypothesis import strategies as st
 
 import pystats as ps
 import rbridge
-from pystats.io.tables.names import make_names
+from pystats.base.names import make_names
 
 
 def assert_as_in_r(path, r_arguments="", **arguments):

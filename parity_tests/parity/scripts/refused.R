@@ -7,7 +7,7 @@ lm(mpg ~ sqrt(wt), cars) # refused own function
 lm(mpg ~ log(wt[sample(32)]), cars) # refused random numbers
 glm(carb ~ wt, MASS::negative.binomial(2), cars) # refused not a family
 glm(carb ~ wt, poisson, cars, mustart = carb) # refused mustart
-nnet::multinom(gears ~ wt, cars, decay = 0.1) # refused decay
+nnet::multinom(gears ~ wt, cars, decay = 1:9 / 10) # refused decay
 lm(I(2 * wt + 1 / 3) ~ wt, cars) # refused noise
 nnet::multinom(Species ~ ., iris) # refused converge
 nnet::multinom(Species ~ ., iris, maxit = 1000) # refused Separation
@@ -17,7 +17,7 @@ summary(rpart::rpart(carb ~ wt, cars, method = "poisson")) # refused anova and c
 MASS::glm.nb(Days ~ Age, MASS::quine) # refused glm.nb
 MASS::polr(gears ~ wt, cars) # refused polr
 class::knn.cv(cars[1:2], cars$gears) # refused knn.cv
-model <- ipred::slda(gears ~ wt + hp, cars) # refused slda
+model <- ipred::ipredknn(gears ~ wt + hp, cars) # refused ipredknn
 model <- MASS::lqs(mpg ~ wt, cars) # refused class lqs
 try(glm(nothing ~ wt, data = cars), silent = TRUE) # refused failed
 glm(am ~ wt, binomial, cars, maxit = 2) # refused did not converge

@@ -12,11 +12,11 @@ from typing import Any
 
 import pandas as pd
 
+from pystats.base.names import make_name
 from pystats.errors import DataError, FormulaError, PystatsError, warn
 from pystats.formula.parser import parse_formula
 from pystats.formula.syntax import NULL, Call, Name, Node, names_in
 from pystats.formula.terms import terms_of
-from pystats.io.tables.names import make_name
 from pystats.io.tables.options import Options
 from pystats.io.tables.read_file import table_in
 from pystats.io.tables.typed_table import FileTable, warn_of_notes

@@ -14,10 +14,10 @@ import pandas as pd
 import pystats as ps
 from pystats.base.atomic import atomic_path
 from pystats.base.factors import level_label
+from pystats.base.names import make_names
 from pystats.cli.glm.input import printable
 from pystats.cli.glm.workflow import Results
 from pystats.errors import ArgumentError
-from pystats.io.tables.names import make_names
 from pystats.io.tables.numerals import NUMBER
 from pystats.io.tables.read_file import NOT_TEXT
 

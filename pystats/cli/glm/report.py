@@ -11,8 +11,8 @@ from pystats.base.atomic import atomic_path
 from pystats.base.factors import level_label
 from pystats.cli.glm.pictures import pictures
 from pystats.cli.glm.workflow import Results
-from pystats.metrics.layout import percent
 from pystats.model.odds import odds_cells
+from pystats.scoring.layout import percent
 
 
 def write_report(results: Results, warnings: Callable[[], list[str]], path: Path) -> None:

@@ -11,10 +11,10 @@ import pandas as pd
 import pystats as ps
 from pystats.base.factors import level_label
 from pystats.base.hints import listing, nearest
+from pystats.base.names import make_name
 from pystats.errors import ArgumentError, DataError, FitError, warn
 from pystats.formula.evaluate import Evaluator
 from pystats.formula.values import Factor, Matrix, numbers
-from pystats.io.tables.names import make_name
 from pystats.io.tables.typed_table import FileTable
 from pystats.model.registry import kind_named
 from pystats.parity.compare.truth import actual_classes

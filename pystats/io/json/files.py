@@ -15,7 +15,9 @@ from pystats.io.tables.arguments import checked_path
 from pystats.model.model import Fitted, Model, as_model, member
 from pystats.model.registry import KINDS, kind_named
 from pystats.model.request import Request
+from pystats.pipelines.recipes.recipe import Recipe
 from pystats.pipelines.specs import ModelFit
+from pystats.pipelines.workflow import WorkflowFit
 
 _FORMAT, _VERSION = "pystats model", 2
 
@@ -47,6 +49,8 @@ def write_model(fit: Fitted, path: FileName) -> None:
     >>> ps.read_model("line.json").formula
     'mpg ~ wt'
     """
+    recipe = fit.recipe if isinstance(fit, WorkflowFit) else None
+    is_workflow, fit = isinstance(fit, WorkflowFit), fit.parsnip if isinstance(fit, WorkflowFit) else fit
     target, model = checked_path(path), as_model(fit)
     numbers = member(model, "stored_numbers", "write_model")()
     classes = model.classes and [
@@ -61,6 +65,7 @@ def write_model(fit: Fitted, path: FileName) -> None:
         "design": describe_design(model),
         "numbers": numbers,
         "parsnip": fit.note() if isinstance(fit, ModelFit) else None,
+        "workflow": {"recipe": recipe and recipe.stored()} if is_workflow else None,
     }
     whole = seal(_FORMAT, _VERSION, "model", plain(content))
     with atomic_path(target) as scratch:
@@ -68,7 +73,7 @@ def write_model(fit: Fitted, path: FileName) -> None:
 
 
 @public
-def read_model(path: FileName) -> Model | ModelFit:
+def read_model(path: FileName) -> Model | ModelFit | WorkflowFit:
     """Read a model that `write_model` stored. It needs no R, and nothing in the file is run.
 
     Parameters
@@ -98,7 +103,7 @@ def read_model(path: FileName) -> Model | ModelFit:
         return _model_in(content)
 
 
-def _model_in(content: Any) -> Model | ModelFit:
+def _model_in(content: Any) -> Model | ModelFit | WorkflowFit:
     kind = kind_named(content["kind"]) if content["kind"] in KINDS else None
     if kind is None or kind.from_json is None:
         raise DataError(f"This pystats cannot read a model of the kind {content['kind']!r:.40}. Upgrade it.")
@@ -107,4 +112,7 @@ def _model_in(content: Any) -> Model | ModelFit:
         content["kind"], content["design"]["formula"], None, options, None, "auto", content["data_name"]
     )
     model = kind.from_json(request, design, content["engine"], content["classes"], content["numbers"])
-    return ModelFit.from_note(model, content["parsnip"]) if content["parsnip"] else model
+    if not content["parsnip"]:
+        return model
+    fit, flow = ModelFit.from_note(model, content["parsnip"]), content.get("workflow")
+    return WorkflowFit(fit, flow["recipe"] and Recipe.from_stored(flow["recipe"])) if flow else fit

@@ -2,6 +2,12 @@
 
 read_file <- function(path) {
   x <- load_file(path)
+  if (!"workflow" %in% classes_of(x)) return(describe_object(x))
+  recipe <- describe_recipe(Reduce(field, c("pre", "mold", "blueprint", "recipe"), x), x)
+  c(describe_object(field(field(x, "fit"), "fit")), list(recipe = recipe))
+}
+
+describe_object <- function(x) {
   if ("model_fit" %in% classes_of(x)) {
     model <- field(x, "fit")
     if (!is_model(model)) refuse("its parsnip fit holds ", describe_kind(model), ", not a glm or lm")

@@ -12,10 +12,12 @@ from pystats.base.frames import as_frame
 from pystats.base.inputs import Data, FileName
 from pystats.errors import ArgumentError, DataError, FormulaError, PystatsError, warn
 from pystats.io.rds.pandas_types import types_note, with_noted_types
+from pystats.io.rds.recipes import read_recipe
 from pystats.io.rds.session import run_on_file, source
 from pystats.model.model import Fitted, as_model, is_fitted
 from pystats.model.registry import kind_named
 from pystats.pipelines.specs import ModelFit
+from pystats.pipelines.workflow import WorkflowFit
 
 
 @public
@@ -93,8 +95,9 @@ def read_rds(path: FileName) -> Any:
     Returns
     -------
     Model, DataFrame or another value
-        A `glm` or `lm` becomes a model with R's stored numbers, which then needs no R. A parsnip fit stays
-        one. A data frame, vector, matrix or list becomes its Python counterpart.
+        A `glm` or `lm` becomes a model with R's stored numbers, which then needs no R. A parsnip fit, or a
+        workflow with a recipe, stays one.
+        A data frame, vector, matrix or list becomes its Python counterpart.
 
     Notes
     -----
@@ -110,7 +113,9 @@ def read_rds(path: FileName) -> Any:
     _check_path(path)
     file = Path(path).expanduser().resolve()
     try:
-        found = run_on_file("read_file(path)", (source("inert"), source("describe")), path=file)
+        found = run_on_file(
+            "read_file(path)", (source("inert"), source("describe"), source("recipe")), path=file
+        )
     except rbridge.BridgeError as error:
         raise DataError(f"Cannot read {path}: {_cause(file, error)}.") from None
     if "model" not in found:
@@ -119,7 +124,10 @@ def read_rds(path: FileName) -> Any:
         read = kind_named(found["model"]["fitter"]).from_rds
         assert read is not None  # describe.R lets no other kind through.
         fit = read(found["model"])
-        return ModelFit.from_note(fit, found["parsnip"]) if found["parsnip"] else fit
+        if not found["parsnip"]:
+            return fit
+        held = ModelFit.from_note(fit, found["parsnip"])
+        return WorkflowFit(held, read_recipe(found["recipe"])) if "recipe" in found else held
     except (DataError, FormulaError) as error:
         raise type(error)(f"Cannot reproduce the model in {path}. {error}") from None
     except PystatsError:

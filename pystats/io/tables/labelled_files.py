@@ -6,8 +6,8 @@ from typing import Any
 import pandas as pd
 
 from pystats.base.factors import factor, level_label
+from pystats.base.names import make_names
 from pystats.errors import DataError
-from pystats.io.tables.names import make_names
 from pystats.io.tables.options import Options
 from pystats.io.tables.typed_table import classes_by_place
 

@@ -11,13 +11,13 @@ import pandas as pd
 import pyarrow as pa
 
 from pystats.base.hints import listing, nearest
+from pystats.base.names import make_names
 from pystats.errors import ArgumentError, DataError, warn
 from pystats.io.tables.cells import Cells
 from pystats.io.tables.doubts import Doubt
 from pystats.io.tables.header import refuse_data_as_header
 from pystats.io.tables.layout import rows_of_data, without_padding
 from pystats.io.tables.markers import counted
-from pystats.io.tables.names import make_names
 from pystats.io.tables.numerals import find_decimal_mark
 from pystats.io.tables.options import Options
 from pystats.io.tables.typed_column import Column, typed_column

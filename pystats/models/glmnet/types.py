@@ -10,6 +10,7 @@ import pandas as pd
 from pystats.base.arguments import public
 from pystats.base.arrays import Floats
 from pystats.base.hints import choice
+from pystats.base.missing import floats_of
 from pystats.base.threads import join_over
 from pystats.errors import ArgumentError
 from pystats.formula.newdata import NewRows
@@ -80,6 +81,7 @@ class Glmnet(Learner):
     def penalties(self, s: Any) -> Floats:
         if isinstance(s, str):
             raise ArgumentError(f"s={s!r} needs a fit from cv_glmnet. Here s must be a penalty, or several.")
+        s = self.asked if s is None else s
         penalties = self.path.penalties if s is None else numbers("s", s)
         if not (np.isfinite(penalties) & (penalties >= 0)).all():
             raise ArgumentError("s must be penalties, which are zero or more.")
@@ -131,7 +133,15 @@ class Glmnet(Learner):
 
     @cached_property
     def fitted_means(self) -> Floats:
-        return (self.as_asked() if self.asked is None else self).block_means(self.encoded(None))
+        """As the referee gives them: at the last penalty, or at `lambda_1se`."""
+        return replace(self, asked=None).as_asked().block_means(self.encoded(None))
+
+    def means(self, newdata: pd.DataFrame | None) -> Floats:
+        return (
+            floats_of(self.predict(type="response", s=self._one_penalty))
+            if newdata is None
+            else self.row_means(newdata)
+        )
 
     @public
     def coefficients_at(self, s: Any = None, exact: bool = False) -> Any:
@@ -196,6 +206,8 @@ class Glmnet(Learner):
         return NumberFrame(self._tidy_columns())
 
     def _tidy_columns(self) -> dict[str, Any]:
+        if self.asked is not None:
+            return {"term": self.names, "estimate": self.coefficients.to_numpy(), "penalty": self.asked}
         terms, steps = np.nonzero(self.path.coefficients.T)
         figures = {
             "estimate": self.path.coefficients[steps, terms],
@@ -275,7 +287,7 @@ class CvGlmnet(Glmnet):
         return super().penalties(s)
 
     def as_asked(self, s: Any = None, exact: bool = False, **options: Any) -> Glmnet:
-        return super().as_asked(self.penalties(s), exact)
+        return super().as_asked(self.penalties(self.asked if s is None else s), exact)
 
     def _tidy_columns(self) -> dict[str, Any]:
         bounds = {"conf.low": self.cvm - self.cvsd, "conf.high": self.cvm + self.cvsd}

@@ -4,7 +4,6 @@ from dataclasses import dataclass
 
 import numpy as np
 from scipy.special import xlogy
-from scipy.stats import rankdata
 
 from pystats.base.arrays import Floats, Ints
 from pystats.errors import DataError, warn
@@ -58,8 +57,9 @@ def _losses(family: str, measure: str, y: Floats, mu: Floats) -> Floats:
 def _areas(y: Floats, weights: Floats, mu: Floats) -> Floats:
     if np.ptp(y) == 0:
         return np.full(len(mu), np.nan)
-    ranks, areas = rankdata(mu, "dense", axis=1).astype(int), []
-    for own in ranks:
+    areas = []
+    for scores in mu:
+        own = np.unique(scores, return_inverse=True)[1]
         ones, zeros = np.bincount(own, weights * y), np.bincount(own, weights * (1 - y))
         areas.append(ones @ (zeros.cumsum() - zeros / 2) / (ones.sum() * zeros.sum()))
     return np.array(areas)

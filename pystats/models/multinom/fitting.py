@@ -21,6 +21,7 @@ _MOST_COEFFICIENTS = 4000
 
 def fit_frame(request: Request, frame: ModelFrame, found: FromR | None) -> Multinom:
     classes, choices = _pose(request, frame)
+    choices = replace(choices, decay=request.settings.decay)
     _check_columns(frame, choices)
     estimates = newton(choices, request.settings.maxit)
     if found is not None:
@@ -79,5 +80,7 @@ def _check_columns(frame: ModelFrame, choices: Choices) -> None:
         )
     if not choices.total:
         raise DataError("Every row has a weight of zero, so there is nothing to fit.")
+    if choices.decay and (~choices.columns.estimable & frame.matrix.to_array().any(axis=0)).any():
+        raise DataError("With decay, no column may follow from the others. Leave out the redundant terms.")
     if not choices.columns.rank:
         raise FormulaError("The model has nothing to estimate. Give it an intercept or a term.")

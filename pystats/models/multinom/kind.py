@@ -9,6 +9,7 @@ import numpy as np
 
 from pystats.base.arguments import public
 from pystats.base.inputs import Data, Values
+from pystats.errors import ArgumentError
 from pystats.formula.design import Design
 from pystats.io.json.numbers import array_of
 from pystats.model.arguments import checked_maxit, refuse_trace
@@ -19,6 +20,7 @@ from pystats.models.multinom.fit import Shape
 from pystats.models.multinom.fitting import fit_frame
 from pystats.models.multinom.newton import Estimates
 from pystats.models.multinom.types import Multinom
+from pystats.rng.arguments import number
 
 # nnet stops early by default; these settings run it to the end.
 _TO_THE_END = {
@@ -34,18 +36,24 @@ _TO_THE_END = {
 @dataclass(frozen=True)
 class MultinomSettings(Settings):
     maxit: int
+    decay: float = 0.0
 
     def arguments(self) -> dict[str, Any]:
-        return {"maxit": self.maxit}
+        return {"maxit": self.maxit, "decay": self.decay}
+
+    def in_call(self, shared: dict[str, str]) -> dict[str, str]:
+        return shared | ({"decay": f"{self.decay:.15g}"} if self.decay else {})
 
     def for_referee(self) -> tuple[dict[str, str], dict[str, Any]]:
-        return {}, {**_TO_THE_END, "model": True}
+        return {}, {**_TO_THE_END, "model": True, "decay": self.decay}
 
 
 @public
-def multinom_settings(maxit: Any = 100, trace: Any = False) -> MultinomSettings:
+def multinom_settings(maxit: Any = 100, trace: Any = False, decay: Any = 0) -> MultinomSettings:
     refuse_trace(trace)
-    return MultinomSettings(checked_maxit(maxit))
+    if number("decay", decay) < 0:
+        raise ArgumentError(f"decay cannot be negative, and is {decay}.")
+    return MultinomSettings(checked_maxit(maxit), float(decay))
 
 
 def _from_json(
@@ -64,7 +72,7 @@ def _from_json(
     shape = Shape(
         int(stored["rows"]), float(stored["total"]), estimable, null_space, bool(stored["from_counts"])
     )
-    request = replace(request, settings=multinom_settings(stored["maxit"]))
+    request = replace(request, settings=multinom_settings(stored["maxit"], decay=stored.get("decay", 0)))
     return Multinom(request, design, None, engine, classes, None, estimates, shape)
 
 
@@ -94,6 +102,7 @@ def multinom(
     na_action: str = "omit",
     contrasts: Mapping[str, Any] | None = None,
     env: Mapping[str, Any] | None = None,
+    decay: float = 0,
     maxit: int = 100,
     trace: bool = False,
     engine: str = "auto",
@@ -117,6 +126,8 @@ def multinom(
         How factors are coded, as for `glm`.
     env
         Values for names in the formula that are not columns.
+    decay
+        A penalty on the square of each coefficient.
     maxit
         The most steps of Newton's method.
     trace
@@ -142,6 +153,14 @@ def multinom(
     """
     rows: dict[str, Any] = {"weights": weights, "subset": subset, "na_action": na_action, "env": env}
     request = request_for(
-        "multinom", formula, data, contrasts=contrasts, maxit=maxit, trace=trace, engine=engine, **rows
+        "multinom",
+        formula,
+        data,
+        contrasts=contrasts,
+        decay=decay,
+        maxit=maxit,
+        trace=trace,
+        engine=engine,
+        **rows,
     )
     return cast(Multinom, fit_request(request))

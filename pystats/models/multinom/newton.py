@@ -1,6 +1,6 @@
 """The multinomial logit by Newton's method, over blocks of rows."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property, partial
 
 import numpy as np
@@ -45,6 +45,8 @@ class Choices:
     """Each row's class, or a row of counts for each class."""
     classes: int
     weights: Floats | None
+    decay: float = 0.0
+    """The penalty on each squared coefficient, the intercepts too."""
 
     def counts(self, rows: slice = slice(None)) -> Floats:
         """Weighted, with a row for each class."""
@@ -143,7 +145,13 @@ def _block_state(rows: slice, choices: Choices, position: Floats) -> _State:
 
 
 def _state(choices: Choices, position: Floats) -> _State:
-    return sum_over(choices.blocks, partial(_block_state, choices=choices, position=position))
+    state = sum_over(choices.blocks, partial(_block_state, choices=choices, position=position))
+    if not choices.decay:
+        return state
+    curvature = 2 * choices.decay * choices.rotation.T @ choices.rotation
+    pairs = np.zeros_like(state.pairs)
+    pairs[0, 1:] = curvature
+    return state + _State(float(np.vdot(position @ curvature, position)), -position @ curvature, pairs)
 
 
 @single_threaded_blas()
@@ -166,7 +174,9 @@ def newton(choices: Choices, maxit: int) -> Estimates:
             break
     return Estimates(
         position @ rotation.T,
-        covariance_from(state.root, rotation),
+        covariance_from(
+            _state(replace(choices, decay=0), position).root if choices.decay else state.root, rotation
+        ),
         state.deviance,
         converged,
         state.step @ rotation.T,

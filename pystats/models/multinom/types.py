@@ -9,6 +9,7 @@ from pystats.base.arguments import public
 from pystats.errors import ConvergenceWarning, SeparationWarning, warn
 from pystats.io.rds.parts import ASSEMBLE, model_parts
 from pystats.model.model import RObjectCode
+from pystats.model.referee import refitted_object_code
 from pystats.models.multinom import inference, printout, terms
 from pystats.models.multinom.fit import MultinomFit
 from pystats.models.multinom.separation import describe_separation
@@ -34,7 +35,11 @@ class Multinom(MultinomFit):
         return inference.MultinomSummary(self, wald_ratios)
 
     def give_warnings(self) -> None:
-        if (self.converged or self.engine == "r") and (message := describe_separation(self)):
+        if (
+            (self.converged or self.engine == "r")
+            and not self.request.settings.decay
+            and (message := describe_separation(self))
+        ):
             warn(message, SeparationWarning)
         if not self.converged:
             cure = "nnet is quicker on columns of like scale" if self.engine == "r" else "Raise maxit"
@@ -43,14 +48,16 @@ class Multinom(MultinomFit):
     def no_optimum(self) -> str | None:
         if self.rank < len(self.design.names):
             return "Some columns determine others, so no one set of coefficients is the best."
-        return describe_separation(self)
+        return None if self.request.settings.decay else describe_separation(self)
 
     def stored_numbers(self) -> dict[str, Any]:
         figures = ("coefficients", "covariance", "deviance", "converged")
         numbers = {name: getattr(self.estimates, name) for name in figures}
-        return {"maxit": self.request.settings.maxit, **numbers, **vars(self.shape)}
+        return {**self.request.settings.arguments(), **numbers, **vars(self.shape)}
 
     def r_object_code(self) -> RObjectCode:
+        if self.request.settings.decay:
+            return refitted_object_code(self)
         parts = model_parts(self, {}) | {
             "coefficients": self.estimates.coefficients,
             "probabilities": self.mu,

@@ -12,8 +12,8 @@ KINDS$multinom <- list(
     if (length(model$lev) > 2) matrix(means, ncol = length(model$lev)) else means
   },
   arguments = function(model, given, frame) {
-    if (any(model$decay != 0)) refuse("pystats has no penalty (decay=) for multinom.")
+    if (length(model$decay) > 1) refuse("pystats has one decay for all the coefficients of a multinom.")
     if (isTRUE(model$censored)) refuse("pystats has no censored= for multinom.")
-    list()
+    list(settings = if (model$decay > 0) list(decay = model$decay))
   }
 )

@@ -172,7 +172,7 @@ def printcp(tree: Fitted) -> None:
     --------
     >>> import pystats as ps
     >>> cars = ps.data("mtcars")
-    >>> ps.printcp(ps.rpart("mpg ~ wt", cars, xval=0))
+    >>> ps.printcp(ps.rpart("mpg ~ wt", cars, xval=0))  # doctest: +NORMALIZE_WHITESPACE
     <BLANKLINE>
     Regression tree:
     rpart(formula = mpg ~ wt, data = cars, xval = 0)

@@ -25,7 +25,11 @@ _ACCOUNTED_FOR = (
     "pscl::pR2",
     "lmtest::",
     "car::",
+    "recipes::",
+    "tune::",
+    "caret::train",
 )
+_EARLY_STOP = 1e-2
 
 
 def read_record(path: Path) -> Any:
@@ -72,5 +76,9 @@ def _enter(ledger: Ledger, event: Event, record: Any) -> None:
         ledger.table(line, title, first, second)
     elif event.kind == "area":
         ledger.area(line, title, record["value"], record["scores"])
+    elif "values" in record:
+        for metric, value in record["values"].items():
+            tolerance = _EARLY_STOP if record["stops_early"] else 0.0
+            ledger.figure(line, f"{title}: {metric}", event.kind, value, tolerance=tolerance)
     else:
         ledger.figure(line, title, event.kind, record["value"])

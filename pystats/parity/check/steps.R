@@ -21,7 +21,7 @@ HINTS <- list(
 explained <- FALSE # Whether this statement's model has been noticed already.
 classes_seen <- character()
 
-title_of <- function(at, own) sub("[.](default|formula|data.frame|roc)$", "", if (nzchar(at$inside)) at$inside else own)
+title_of <- function(at, own) sub("[.](default|formula|data.frame|roc|workflow|model_spec)$", "", if (nzchar(at$inside)) at$inside else own)
 
 log_step <- function(at, kind, title, record) {
   log_event("step", at$line, kind, title_of(at, title), saved(at, paste("a", kind), record))
@@ -57,6 +57,15 @@ watch_steps <- function() {
   watch_step("stats", "step", "fit", "^$", is_checked_model, function(value, frame) fit_step(value))
   watch_step("MASS", "stepAIC", "fit", "^$", is_checked_model, function(value, frame) fit_step(value))
   watch_step("boot", "cv.glm", "cv", "^$", always, function(value, frame) list(value = value$delta[[1]]))
+  for (name in c("fit_resamples", "tune_grid", "last_fit")) {
+    watch_step("tune", paste0(name, ".workflow"), "cv", paste0("^tune::", name), always, function(value, frame) {
+      scores <- tune::collect_metrics(value, summarize = FALSE)
+      figures_step(tapply(scores$.estimate, scores$.metric, mean, na.rm = TRUE), hardhat::extract_spec_parsnip(frame$object)$engine)
+    })
+  }
+  watch_step("caret", "train.default", "cv", "^caret::train", function(value, frame) nrow(value$results) > 0, function(value, frame) {
+    figures_step(colMeans(value$results[value$perfNames], na.rm = TRUE), value$method)
+  })
   in_proc <- "^pROC::(roc|auc|plot|lines)"
   watch_step("pROC", "roc.default", "area", in_proc, function(value, frame) is_whole_area(value$auc),
              function(value, frame) proc_step(value$auc, value))
@@ -173,6 +182,9 @@ table_step <- function(value, frame) {
     list(codes = I(as.double(side)), labels = as.list(levels(side)))
   })))
 }
+
+# Each metric's mean over the candidates. These fits are R's own, and some engines stop early.
+figures_step <- function(means, engine) list(values = as.list(means), stops_early = engine %in% c("glmnet", "nnet", "multinom"))
 
 area_step <- function(value, scores) list(value = as.double(value), scores = I(as.double(as.matrix(scores)[, 1])))
 

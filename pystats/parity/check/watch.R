@@ -170,6 +170,10 @@ frame_from_table <- function(table) {
 
 # The package function, such as stats::step, that made this fit on its own account; or "".
 enclosing_package_call <- function(calls, parents) {
+  # tune evaluates its loop in ways that hide who called whom.
+  heads <- vapply(calls[-length(calls)], function(call) if (is.name(call[[1]])) as.character(call[[1]]) else "", "")
+  tuning <- grep("^(tune_grid|fit_resamples|last_fit)[.]workflow$", heads, value = TRUE)
+  if (length(tuning)) return(paste0("tune::", sub("[.].*", "", tuning[[1]])))
   found <- ""
   at <- length(calls)
   repeat {

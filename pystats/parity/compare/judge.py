@@ -8,7 +8,6 @@ import pandas as pd
 
 from pystats.base.arrays import Floats
 from pystats.base.hints import listing
-from pystats.metrics.error_matrix import ErrorMatrix, error_matrix
 from pystats.model.model import Model
 from pystats.model.referee import referee_of
 from pystats.parity.compare.differences import (
@@ -24,6 +23,7 @@ from pystats.parity.compare.differences import (
 from pystats.parity.compare.report import Comparison
 from pystats.parity.compare.side import Side
 from pystats.parity.compare.truth import actual_classes
+from pystats.scoring.error_matrix import ErrorMatrix, error_matrix
 
 _FIRST_SHOWN = 3
 # A difference is put down to R's noise only if R differs from itself on this scale.

@@ -13,11 +13,11 @@ import rbridge
 from pystats.base.factors import level_label
 from pystats.base.printout import Printout
 from pystats.errors import ParityError
-from pystats.metrics.error_matrix import ErrorMatrix
 from pystats.model.model import Model
 from pystats.model.request import Request
 from pystats.parity.compare.differences import Parting
 from pystats.printing.calls import call_code
+from pystats.scoring.error_matrix import ErrorMatrix
 
 _WIDTH = 80
 

@@ -104,7 +104,9 @@ def _overlap(a: Table, b: Table) -> bool:
 def figure_cause(a: Figure, b: Figure, who: Sides) -> Cause:
     values = f"{who.ours} gets {a.value:.6g}, and {who.theirs} {b.value:.6g}."
     if a.name == "cv":
-        return other_rows(f"{values} The folds, the model or the cost differ.", split_cure(a.hints, who))
+        return other_rows(
+            f"{values} The folds, the preparation, the model or the cost differ.", split_cure(a.hints, who)
+        )
     if abs(a.value + b.value - 1) < min(1e-3, abs(a.value - b.value)):
         return other_class(
             f"{values} These add up to 1.",

@@ -112,7 +112,7 @@ class Pairing:
             return self._equal_tables(other, a, b)
         if isinstance(a, Figure) and isinstance(b, Figure) and a.name == b.name:
             source = self.equal(a.source, b.source)
-            limit = _LOOSE_AREA if source and source.tolerance > EXACT else _AREA
+            limit = _LOOSE_AREA if source and source.tolerance > EXACT else max(_AREA, a.tolerance)
             difference = abs(a.value - b.value) / (1 if a.name == "area" else abs(a.value) or 1)
             return Match(other, True, difference, limit) if difference <= limit else None
         return None
@@ -186,7 +186,7 @@ class Pairing:
             if a.source is None or b.source is None:
                 return 2 + far if b.source is None and far < 1 else math.inf
         elif isinstance(a, Figure) and isinstance(b, Figure) and a.name == b.name:
-            far = abs(a.value - b.value) / max(abs(a.value), abs(b.value))
+            far = abs(a.value - b.value) / (max(abs(a.value), abs(b.value)) or 1)
             if a.source is None or b.source is None:
                 return 2 + far
         else:

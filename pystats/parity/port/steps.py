@@ -108,6 +108,8 @@ class Figure(Step):
     value: float
     source: int | None = None
     from_classes: bool = False
+    tolerance: float = 0.0
+    """Above zero where it comes from fits that stop early."""
     hints: dict[str, str] = field(default_factory=dict)
     kind = "figure"
 

@@ -10,7 +10,7 @@ from pystats.base.missing import floats_of
 from pystats.formula.values import is_missing
 from pystats.model.columns import is_from_columns, new_columns, request_for_columns
 from pystats.model.fitting import fit_request
-from pystats.model.model import Model, as_model, is_fitted
+from pystats.model.model import Model, inner_model, is_fitted
 from pystats.model.registry import kind_named
 from pystats.parity.port.ledger import Ledger
 from pystats.parity.port.pairing import EXACT
@@ -51,15 +51,17 @@ def record_fit(ledger: Ledger, line: str, model: Model) -> None:
 
 def _is_native(value: object) -> bool:
     """Asking a model from r_model again could draw random numbers."""
-    return is_fitted(value) and kind_named(as_model(value).request.kind).referee is not None
+    return is_fitted(value) and kind_named(inner_model(value).request.kind).referee is not None
 
 
 def _prediction(ledger: Ledger, call: Call) -> None:
     fit, *rest = call.args or call.leading(1)
-    model = as_model(fit)
+    model = inner_model(fit)
     newdata = (
         rest[0] if rest else call.kwargs.get("newdata", call.kwargs.get("new_data", call.kwargs.get("newx")))
     )
+    if hasattr(fit, "prepared"):
+        newdata = fit.prepared(newdata)
     asked = call.kwargs.get("type", call.kwargs.get("type_predict", rest[1] if len(rest) > 1 else None))
     has_link = fit is model and model.default_type == "link" and model.traits.link != "identity"
     scale = "link" if has_link and "link".startswith(asked or "") else "response"
@@ -94,9 +96,16 @@ def read_call(ledger: Ledger, call: Call) -> None:
     """Any public function."""
     name, result = call.function.__name__, call.result
     owner = call.args[0] if name == "__call__" else None
-    if _is_native(result) and as_model(result).training_frame is not None:
-        if not ledger.has_fit(as_model(result)):  # A summary holds its model too.
-            record_fit(ledger, call.line, as_model(result))
+    if name in ("train", "tune_grid", "fit_resamples", "last_fit"):
+        for metric, value in result.figures().items():
+            ledger.figure(call.line, f"{name}: {metric}", "cv", value)
+        if (
+            last := getattr(result, "workflow", None) or (result if name == "train" else None)
+        ) and _is_native(last):
+            record_fit(ledger, call.line, last.fit)
+    elif _is_native(result) and inner_model(result).training_frame is not None:
+        if not ledger.has_fit(inner_model(result)):  # A summary holds its model too.
+            record_fit(ledger, call.line, inner_model(result))
     elif name in ("predict", "augment") and _is_native(call.leading(1)[0]):
         _prediction(ledger, call)
     elif name == "knn":
@@ -120,5 +129,7 @@ def read_call(ledger: Ledger, call: Call) -> None:
         _metric(ledger, call, getattr(owner, "name", name))
     elif name == "roc":
         ledger.area(call.line, name, result.auc, floats_of(pd.Series(call.named["p"])))
+    elif name == "metrics" and result[".metric"][0] == "accuracy":
+        _metric(ledger, call, name)
     elif name == "cv_glm":
         ledger.figure(call.line, name, "cv", result.delta[0])

@@ -1,0 +1,1 @@
+"""caret's `train`."""
