@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
-from typing import Any
+from typing import Any, Protocol
 
 import pandas as pd
 
@@ -193,6 +193,13 @@ class WorkflowFit(Printout):
         )
 
 
+class HoldsWorkflow(Protocol):
+    """The result of `last_fit`."""
+
+    @property
+    def workflow(self) -> WorkflowFit | None: ...
+
+
 @public
 def workflow(preprocessor: Recipe | str | None = None, spec: ModelSpec | Fitted | None = None) -> Workflow:
     """Join a recipe or a formula to a model, so that they are fitted and resampled as one.
@@ -231,7 +238,7 @@ def workflow(preprocessor: Recipe | str | None = None, spec: ModelSpec | Fitted 
 
 
 @public
-def extract_workflow(x: Any) -> WorkflowFit:
+def extract_workflow(x: WorkflowFit | HoldsWorkflow) -> WorkflowFit:
     """The fitted workflow inside the result of `last_fit`.
 
     Parameters
@@ -263,7 +270,7 @@ def extract_workflow(x: Any) -> WorkflowFit:
 
 
 @public
-def extract_fit_parsnip(x: Any) -> ModelFit:
+def extract_fit_parsnip(x: WorkflowFit | HoldsWorkflow) -> ModelFit:
     """The fitted specification inside a workflow.
 
     Parameters
@@ -293,7 +300,7 @@ def extract_fit_parsnip(x: Any) -> ModelFit:
 
 
 @public
-def extract_fit_engine(x: Any) -> Model:
+def extract_fit_engine(x: ModelFit | WorkflowFit | HoldsWorkflow) -> Model:
     """The model inside a workflow or a parsnip fit.
 
     Parameters
@@ -323,7 +330,7 @@ def extract_fit_engine(x: Any) -> Model:
 
 
 @public
-def extract_recipe(x: Any) -> Recipe:
+def extract_recipe(x: WorkflowFit | HoldsWorkflow) -> Recipe:
     """The prepped recipe inside a workflow.
 
     Parameters

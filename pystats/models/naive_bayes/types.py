@@ -79,13 +79,17 @@ class NaiveBayes(Learner):
                 np.log(np.column_stack([self._floored(cells), np.ones(len(cells))]))[:, codes_of(value)]
             )
         x, spread = numbers(value), self._floored(cells[:, 1:])
-        z = (x - cells[:, :1]) / spread
-        logs: Floats = z * z / -2 - np.log(spread * np.sqrt(2 * np.pi))
-        if (faint := (logs <= max(_FAINT, np.log(self.eps))) | (np.abs(z) > _FARTHEST)).any():
-            logs[faint] = np.log(
-                self._floored(np.where(np.abs(z[faint]) > _FARTHEST, 0, np.exp(logs[faint])))
-            )
-        logs[:, np.isnan(x)] = 0
+        z = x - cells[:, :1]
+        z /= spread
+        logs: Floats = np.square(z)
+        logs *= -0.5
+        logs -= np.log(spread * np.sqrt(2 * np.pi))
+        floor = max(_FAINT, np.log(self.eps))
+        if not logs.min(initial=0) > floor or max(z.max(initial=0), -z.min(initial=0)) > _FARTHEST:
+            is_far = np.abs(z) > _FARTHEST
+            faint = is_far | (logs <= floor)
+            logs[faint] = np.log(self._floored(np.where(is_far[faint], 0, np.exp(logs[faint]))))
+            logs[:, np.isnan(x)] = 0
         return logs
 
     def block_means(self, rows: NewRows) -> Floats:

@@ -20,7 +20,7 @@ from pystats.base.threads import in_order
 
 # Squared distances within this ratio of the kth are tied with it.
 _TIED = 1 + 1e-4
-_FEW_CELLS, _MOST_DISTANCES = 400_000, 2**20
+_FEW_CELLS, _THREADED_CELLS, _MOST_DISTANCES = 400_000, 30_000_000, 2**20
 _TREE_DIMENSIONS = 9
 _GROUP, _TILE_GROUPS, _QUERIES = 16, 128, 128
 
@@ -53,7 +53,9 @@ class Neighbours:
         def count(block: Ints) -> Floats:
             return self._block_votes(np.ascontiguousarray(rows[block]), search)
 
-        counted = in_order(count, blocks) if len(blocks) > 1 else map(count, blocks)
+        counted = (
+            in_order(count, blocks) if len(known) * self.x.size > _THREADED_CELLS else map(count, blocks)
+        )
         for block, found in zip(blocks, progress(counted, "Finding neighbours", len(blocks)), strict=True):
             votes[block] = found
         return votes

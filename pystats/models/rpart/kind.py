@@ -171,11 +171,10 @@ def printcp(tree: Fitted) -> None:
     Examples
     --------
     >>> import pystats as ps
-    >>> cars = ps.data("mtcars")
-    >>> ps.printcp(ps.rpart("mpg ~ wt", cars, xval=0))  # doctest: +NORMALIZE_WHITESPACE
+    >>> ps.printcp(ps.rpart("mpg ~ wt", ps.data("mtcars"), xval=0))
     <BLANKLINE>
     Regression tree:
-    rpart(formula = mpg ~ wt, data = cars, xval = 0)
+    rpart(formula = mpg ~ wt, data = data, xval = 0)
     <BLANKLINE>
     Variables actually used in tree construction:
     [1] wt
