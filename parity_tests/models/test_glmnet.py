@@ -66,3 +66,10 @@ def test_an_exact_penalty_and_broom_s_table(same_numbers):
     same_numbers(ps.tidy(fit).iloc[:, 1:], f"{made}; broom::tidy(m)[-1]", rtol=1e-6, atol=1e-12, x=x, y=y)
     wrong = replace(fit, path=replace(fit.path, coefficients=fit.path.coefficients * 1.001))
     assert ps.compare(wrong).verdict.startswith("MISMATCH")
+
+
+def test_the_first_of_equal_columns_gets_their_effect(same_numbers):
+    cars = ps.data("mtcars")
+    x, y = cars[["wt", "hp"]].assign(pounds=1000 * cars["wt"], light=-cars["wt"]), cars["mpg"]
+    code = f"coef(glmnet::glmnet(as.matrix(x), y, lambda = 0.5, {TO_THE_END}))[, 1]"
+    same_numbers(ps.coef(ps.glmnet(x, y, lambda_=0.5)), code, atol=1e-8, x=x, y=y)

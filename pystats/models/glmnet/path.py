@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 from scipy.special import logit
 
-from pystats.base.arrays import Floats
+from pystats.base.arrays import Bools, Floats
 from pystats.base.progress import progress
 from pystats.base.threads import single_threaded_blas
 from pystats.errors import ConvergenceWarning, DataError, warn
@@ -144,11 +144,26 @@ def _standardised(x: Floats, shares: Floats) -> tuple[Floats, Floats, Floats, Fl
     return z, centres, scales, np.sqrt(np.where(variances > 1e-12 * squares, variances, 0))
 
 
+def _repeats(z: Floats) -> Bools:
+    """Which standardised columns are an earlier one again, or minus it."""
+    marks = np.abs(z @ np.random.default_rng(0).normal(size=z.shape[1]))
+    order, found = np.argsort(marks), np.zeros(len(z), dtype=bool)
+    for alike in np.split(order, np.flatnonzero(np.diff(marks[order]) > 1e-9) + 1):
+        first, *others = np.sort(alike)
+        for other in others:
+            found[other] = np.allclose(z[other], z[first] * np.sign(z[other] @ z[first]), rtol=0, atol=1e-11)
+    return found
+
+
 def _fit_together(
     family: str, x: Floats, y: Floats, weights: Floats, penalty: Penalty, is_alone: bool
 ) -> list[Path]:
     shares = weights / weights.sum(axis=1, keepdims=True)
     z, centres, scales, spreads = _standardised(x, shares)
+    if (
+        penalty.alpha == 1 and penalty.standardize
+    ):  # The lasso could share their effect in any way. R uses the first.
+        spreads[:, _repeats(z[1:])] = 0
     # For least squares, glmnet standardises y too, which weakens the ridge part of its penalty.
     origin, unit = (y.mean(), y.std() or 1) if family == "gaussian" else (0, 1)
     y = (y - origin) / unit
