@@ -65,15 +65,16 @@ def predict(
         The rows to predict. By default those that the model was fitted to.
     type
         What to predict. The default is R's for the model. For a `glm` that is "link", so ask for "response"
-        to get probabilities. Every classifier also takes "prob" and "class".
+        to get probabilities. Every classifier also takes "prob" and "class", and a `glm` or `lm` "terms".
     *more, **options
         The model's own options. For a `glm` or `lm`, `se_fit=True` adds standard errors. For an `lm`,
-        `interval` may be "confidence" or "prediction", at the given `level`.
+        `interval` may be "confidence" or "prediction", at the given `level`. For a `glmnet`, `s` is the penalty.
 
     Returns
     -------
     Series or DataFrame
-        A value or a row for each row, under its own index. It is missing where a predictor is missing.
+        A value or a row for each row, under its own index. It is missing where a predictor is missing, except
+        from a tree or naive Bayes.
 
     Notes
     -----
@@ -107,14 +108,15 @@ def summary(fit: Fitted | Summarised[Summary_co] | Data | Values, *more: Any, **
     Parameters
     ----------
     fit
-        A fitted model.
+        A fitted model, a table or a column.
     *more, **options
-        The model's own options, such as `wald_ratios=True` for a `multinom`.
+        `vcov=` gives a `glm` or `lm` robust errors. Others are the model's own, such as `wald_ratios=True` for a
+        `multinom`.
 
     Returns
     -------
     Printout
-        It prints as R's does. Its `coefficients` is the table of estimates.
+        It prints as R's does. A regression's `coefficients` is the table of estimates.
 
     Notes
     -----
