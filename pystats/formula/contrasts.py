@@ -12,7 +12,7 @@ from pystats.base.factors import level_label
 from pystats.base.hints import listing, nearest
 from pystats.errors import ArgumentError, DataError
 from pystats.formula.bases import orthogonal_polynomials, orthogonal_recurrence
-from pystats.formula.syntax import Name, deparse, number, quote, quote_name
+from pystats.formula.syntax import deparse, number, quote, quote_name
 from pystats.formula.terms import Terms
 
 NAMES = ("contr.treatment", "contr.sum", "contr.helmert", "contr.SAS", "contr.poly")
@@ -84,10 +84,10 @@ class Contrasts(dict[str, Contrast]):
     """By variable, once checked. A refit keeps them all, even for a variable that it has dropped."""
 
     def of(self, terms: Terms, place: int) -> Contrast | None:
-        return self.get(key_of(terms, place))
+        return self.get(terms.plain_label(place))
 
     def r_code(self, terms: Terms) -> str | None:
-        keys = [key for place in sorted(terms.used) if (key := key_of(terms, place)) in self]
+        keys = [key for place in sorted(terms.used) if (key := terms.plain_label(place)) in self]
         return (
             f"list({', '.join(f'{quote_name(key)} = {self[key].r_code()}' for key in keys)})"
             if keys
@@ -95,16 +95,10 @@ class Contrasts(dict[str, Contrast]):
         )
 
 
-def key_of(terms: Terms, place: int) -> str:
-    """R's name for a variable in a model frame."""
-    node = terms.variables[place]
-    return node.name if isinstance(node, Name) else terms.variable_labels[place]
-
-
 def checked_contrasts(given: Any, terms: Terms) -> Contrasts:
     if not isinstance(given, Mapping):
         raise ArgumentError(f'contrasts must be a dict such as {{"g": "contr.sum"}}, not {given!r:.60}.')
-    keys = [key_of(terms, place) for place in sorted(terms.used)]
+    keys = [terms.plain_label(place) for place in sorted(terms.used)]
     known = {key.replace(" ", ""): key for key in keys} | {key: key for key in keys}
     checked = Contrasts()
     for name, value in given.items():

@@ -11,7 +11,7 @@ import numpy as np
 
 from pystats.base.arrays import Floats, Ints
 from pystats.errors import DataError
-from pystats.formula.contrasts import POLYNOMIAL, TREATMENT, Contrast, Contrasts, key_of
+from pystats.formula.contrasts import POLYNOMIAL, TREATMENT, Contrast, Contrasts
 from pystats.formula.matrix import Indicators, ModelMatrix, Product
 from pystats.formula.repeats import Learned
 from pystats.formula.terms import MAX_COLUMNS, Terms
@@ -105,7 +105,7 @@ class Design:
     @property
     def chosen_contrasts(self) -> Contrasts:
         chosen = enumerate(variable.chosen for variable in self.variables)
-        return Contrasts({key_of(self.terms, place): contrast for place, contrast in chosen if contrast})
+        return Contrasts({self.terms.plain_label(place): contrast for place, contrast in chosen if contrast})
 
     def check_size(self) -> None:
         if (width := sum(self.widths) + self.terms.intercept) > MAX_COLUMNS:

@@ -47,6 +47,11 @@ class Terms:
     def variable_labels(self) -> tuple[str, ...]:
         return tuple(map(label_of, self.variables))
 
+    def plain_label(self, place: int) -> str:
+        """A variable's label, with no backticks round a column's name."""
+        node = self.variables[place]
+        return node.name if isinstance(node, Name) else self.variable_labels[place]
+
     @cached_property
     def labels(self) -> tuple[str, ...]:
         return tuple(":".join(self.variable_labels[member] for member in term) for term in self.members)

@@ -20,6 +20,7 @@ from pystats.model.learner import Learner, labelled, plain_columns
 from pystats.model.model import Traits
 from pystats.model.probabilities import by_class
 from pystats.model.referee import predict_in_r
+from pystats.model.request import Request
 from pystats.models.glmnet.likelihood import LINKS, mean_of
 from pystats.models.glmnet.path import Path
 from pystats.models.glmnet.picture import plot_path, plot_validation
@@ -91,28 +92,27 @@ class Glmnet(Learner):
         """At one penalty: the last of those asked for."""
         return replace(self._through(s) if exact else self, asked=float(self.penalties(s)[-1]))
 
+    def _path_request(self, given: dict[str, Any]) -> Request:
+        """For a path with these settings, and no cross-validation."""
+        settings = replace(self.request.settings, given=given, validation={})
+        return replace(self.request, kind="glmnet", settings=settings, folds=None)
+
     def _through(self, s: Any) -> "Glmnet":
         """Fitted again, with these penalties on the path."""
         given = self.request.settings.given | {
             "lambda_": np.union1d(self.path.penalties, self.penalties(s)).tolist()
         }
-        request = replace(
-            self.request,
-            kind="glmnet",
-            data=self.data,
-            settings=replace(self.request.settings, given=given, validation={}),
-            folds=None,
-        )
+        request = replace(self._path_request(given), data=self.data)
         refit: Any = fit_request(request, self.frame, quiet=True)
         return replace(self, path=refit.path, r_model=refit.r_model)
 
     @property
     def _one_penalty(self) -> float:
-        if self.asked is None and len(self.penalties(None)) > 1:
+        if len(penalties := self.penalties(None)) > 1:
             raise ArgumentError(
                 "This glmnet has a model for each of several penalties. Fit it with one lambda_, or use cv_glmnet."
             )
-        return float(self.penalties(None)[0]) if self.asked is None else self.asked
+        return float(penalties[0])
 
     @property
     def referee_options(self) -> dict[str, Any]:
@@ -269,25 +269,16 @@ class CvGlmnet(Glmnet):
 
     @property
     def glmnet_fit(self) -> Glmnet:
-        request = replace(
-            self.request, kind="glmnet", settings=replace(self.request.settings, validation={}), folds=None
-        )
+        request = self._path_request(self.request.settings.given)
         return Glmnet(
             request, self.design, self.training_frame, self.engine, self.classes, self.path, self.rows
         )
 
     def penalties(self, s: Any) -> Floats:
-        if s is None or isinstance(s, str):
-            s = getattr(
-                self,
-                choice("s", (s or "lambda.1se").replace("_", "."), ("lambda.1se", "lambda.min")).replace(
-                    ".", "_"
-                ),
-            )
+        if isinstance(s, str) or (s is None and self.asked is None):
+            name = choice("s", (s or "lambda.1se").replace("_", "."), ("lambda.1se", "lambda.min"))
+            s = self.lambda_min if name == "lambda.min" else self.lambda_1se
         return super().penalties(s)
-
-    def as_asked(self, s: Any = None, exact: bool = False, **options: Any) -> Glmnet:
-        return super().as_asked(self.penalties(self.asked if s is None else s), exact)
 
     def _tidy_columns(self) -> dict[str, Any]:
         bounds = {"conf.low": self.cvm - self.cvsd, "conf.high": self.cvm + self.cvsd}

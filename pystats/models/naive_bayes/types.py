@@ -62,9 +62,7 @@ class NaiveBayes(Learner):
     def tables(self) -> dict[str, pd.DataFrame]:
         found: dict[str, pd.DataFrame] = {}
         for (place,), cells in zip(self.design.terms.members, self.cells, strict=True):
-            node = self.design.terms.variables[place]
-            name = node.name if isinstance(node, Name) else self.design.terms.variable_labels[place]
-            found[name] = NumberFrame(
+            found[self.design.terms.plain_label(place)] = NumberFrame(
                 cells, self.classes, list(self.design.variables[place].levels or ("mean", "sd")), copy=True
             )
         return found

@@ -7,8 +7,7 @@ measured against all the training rows, in R's arithmetic.
 from bisect import insort
 from collections.abc import Callable
 from dataclasses import dataclass
-from functools import cached_property
-from typing import Any
+from functools import cached_property, partial
 
 import numpy as np
 from scipy.spatial import KDTree
@@ -41,14 +40,14 @@ class Neighbours:
             np.full((len(rows), self.classes), np.nan),
             np.flatnonzero(np.isfinite(rows.sum(axis=1))),
         )
+        search: Callable[[Floats], Proposal] | None
         if len(known) * self.x.size <= _FEW_CELLS or len(self.x) <= 2 * _GROUP * (self.k + 1):
-            propose, size = None, max(_MOST_DISTANCES // len(self.x), 1)
+            search, size = None, max(_MOST_DISTANCES // len(self.x), 1)
         elif self._dimensions() <= _TREE_DIMENSIONS:
-            propose, size = self._by_tree, max(8 * _QUERIES // (1 + self.k // 100), 1)
+            search, size = partial(_by_tree, self._tree, self.k), max(8 * _QUERIES // (1 + self.k // 100), 1)
         else:
-            propose, size = self._by_products, max(_QUERIES // (1 + len(self.x) // 500_000), 1)
+            search, size = self._by_products(), max(_QUERIES // (1 + len(self.x) // 500_000), 1)
         blocks = [known[start : start + size] for start in range(0, len(known), size)]
-        search = propose and propose()
 
         def count(block: Ints) -> Floats:
             return self._block_votes(np.ascontiguousarray(rows[block]), search)
@@ -65,17 +64,17 @@ class Neighbours:
         variances = self.x[:: len(self.x) // 2000 + 1].var(axis=0)
         return float(variances.sum() ** 2 / (np.square(variances).sum() or 1))
 
+    def _tally(self, count: int, rows: Ints, voters: Ints) -> Floats:
+        cells = (rows * self.classes + self.codes[voters]).ravel()
+        votes = np.bincount(cells, minlength=count * self.classes)
+        return np.asarray(votes, dtype=float).reshape(count, -1)
+
     def _block_votes(self, rows: Floats, search: Callable[[Floats], Proposal] | None) -> Floats:
         if search is None:
             return self._measured_votes(rows)
         with np.errstate(all="ignore"):
             nearest, lead = search(rows)
-        cells = self.codes[nearest] + self.classes * np.arange(len(rows))[:, None]
-        votes = (
-            np.bincount(cells.ravel(), minlength=len(rows) * self.classes)
-            .reshape(len(rows), -1)
-            .astype(float)
-        )
+        votes = self._tally(len(rows), np.arange(len(rows))[:, None], nearest)
         doubtful, size = np.flatnonzero(~(lead > _TIED + 1e-9)), max(_MOST_DISTANCES // len(self.x), 1)
         for start in range(0, len(doubtful), size):
             votes[doubtful[start : start + size]] = self._measured_votes(rows[doubtful[start : start + size]])
@@ -84,15 +83,6 @@ class Neighbours:
     @cached_property
     def _tree(self) -> KDTree:
         return KDTree(self.x, leafsize=24, balanced_tree=False, compact_nodes=False)
-
-    def _by_tree(self) -> Callable[[Floats], Proposal]:
-        tree = self._tree
-
-        def search(rows: Floats) -> Proposal:
-            distances, nearest = map(np.asarray, tree.query(rows, self.k + 1))
-            return nearest[:, :-1], np.square(distances[:, -1] / distances[:, -2])
-
-        return search
 
     def _by_products(self) -> Callable[[Floats], Proposal]:
         """Single precision finds the groups of rows that hold the nearest, and only those are then measured."""
@@ -126,16 +116,18 @@ class Neighbours:
         distances = cdist(rows, self.x, "sqeuclidean")
         kth = np.partition(distances, self.k - 1, axis=1)[:, self.k - 1]
         row, neighbour = np.nonzero(distances <= (kth * _TIED)[:, None])
-        votes: Any = np.bincount(
-            row * self.classes + self.codes[neighbour], minlength=len(rows) * self.classes
-        )
-        votes = votes.reshape(len(rows), -1).astype(float)
+        votes = self._tally(len(rows), row, neighbour)
         crowded = votes.sum(axis=1) > 2 * self.k - 1
         for place in np.unique(row[crowded[row] & (distances[row, neighbour] > kth[row])]):
             votes[place] = np.bincount(
                 self.codes[_as_r_keeps(distances[place], self.k)], minlength=self.classes
             )
-        return np.asarray(votes)
+        return votes
+
+
+def _by_tree(tree: KDTree, k: int, rows: Floats) -> Proposal:
+    distances, nearest = map(np.asarray, tree.query(rows, k + 1))
+    return nearest[:, :-1], np.square(distances[:, -1] / distances[:, -2])
 
 
 def _as_r_keeps(distances: Floats, k: int) -> list[int]:

@@ -13,7 +13,6 @@ from pystats.base.hints import choice
 from pystats.errors import ArgumentError
 from pystats.formula.design import Design
 from pystats.formula.newdata import NewRows
-from pystats.formula.syntax import Name
 from pystats.formula.values import Factor, Value, numbers
 from pystats.model.columns import new_columns
 from pystats.model.learner import Learner, labelled
@@ -68,9 +67,7 @@ class Tree(Learner):
 
     @cached_property
     def names(self) -> list[str]:
-        terms = self.design.terms
-        nodes = [(terms.variables[place], terms.variable_labels[place]) for place in term_places(self.design)]
-        return [node.name if isinstance(node, Name) else label for node, label in nodes]
+        return list(map(self.design.terms.plain_label, term_places(self.design)))
 
     @property
     def cptable(self) -> pd.DataFrame:

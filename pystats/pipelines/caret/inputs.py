@@ -12,6 +12,7 @@ from pystats.errors import warn
 from pystats.formula.design import Design
 from pystats.formula.frame import RowOptions
 from pystats.formula.newdata import encode_new
+from pystats.model.columns import column_names
 from pystats.model.learner import plain_columns
 
 OUTCOME = ".outcome"
@@ -27,7 +28,7 @@ class Inputs:
 
     @property
     def names(self) -> list[str]:
-        return [name.replace("`", "") for name in self.design.names[int(self.design.terms.intercept) :]]
+        return [name.replace("`", "") for name in column_names(self.design)]
 
     def learned_from(self, x: Floats) -> "Inputs":
         centres, scales = x.mean(axis=0) if "center" in self.pre_process else 0.0, 1.0

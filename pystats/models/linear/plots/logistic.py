@@ -13,7 +13,6 @@ from pystats.base.factors import factor, level_label
 from pystats.base.frames import column_of
 from pystats.base.hints import listing
 from pystats.errors import ArgumentError, DataError
-from pystats.formula.syntax import Name
 from pystats.model.model import Fitted
 from pystats.model.predictors import check_predictor, columns_read, discrete_columns, training_rows
 from pystats.models.linear.fit import Fit, as_fit
@@ -170,8 +169,7 @@ def _curve(fit: Fit, grid: pd.DataFrame, level: float | None) -> list[Floats]:
 
 
 def _probability_of(fit: Fit) -> str:
-    node = fit.design.terms.variables[0]
-    name = node.name if isinstance(node, Name) else fit.design.terms.variable_labels[0]
+    name = fit.design.terms.plain_label(0)
     if fit.classes is None or (fit.problem.y % 1).any():
         return f"Probability: {name}"
     if len(fit.classes) > 2:
