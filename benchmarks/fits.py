@@ -21,6 +21,8 @@ from workloads import NUMERIC, SMALL, WORKLOADS
 
 import pystats as ps
 import rbridge
+from pystats.base.gram import gram
+from pystats.base.threads import even_slices, sum_over
 
 
 def ours(load, data, engine="auto"):
@@ -79,6 +81,28 @@ PEERS = {
 }
 
 
+def limit(load, data, iterations):
+    """R's iterations times one bare pass, on two threads: `exp` and the cross-products of the numeric columns."""
+    x = np.vstack([np.ones(len(data)), data[load.numbers].fillna(0).to_numpy().T, data["y"]])
+    beta = np.zeros(len(x))
+
+    def one_block(rows):
+        return gram(x[:, rows] * np.exp(beta @ x[:, rows]))
+
+    return iterations * min(
+        best(partial(sum_over, even_slices(len(data), count), one_block)) for count in (8, 16, 32, 64)
+    )
+
+
+def peak_memory(load, data):
+    """Beyond the frame, as a share of it."""
+    tracemalloc.start()
+    ours(load, data)
+    peak = tracemalloc.get_traced_memory()[1]
+    tracemalloc.stop()
+    return f"{peak / 1e6:.0f} MB, {peak / data.memory_usage(deep=True).sum():.0%}"
+
+
 def time_in_r(load, data):
     weights = ", weights = w" if load.weights else ""
     plain = f"glm({load.formula}, {load.family}, data{weights})"
@@ -92,7 +116,8 @@ def time_in_r(load, data):
 
 def time_workload(load):
     data = load.table()
-    expected = ps.coef(ours(load, data))["x1"]
+    fit = ours(load, data)
+    expected = ps.coef(fit)["x1"]
     times = time_in_r(load, data)
     for name, peer in PEERS.items():
         work = partial(peer, load, polars.from_pandas(data) if name == "rustystats" else data)
@@ -101,27 +126,21 @@ def time_workload(load):
         assert abs(found[0] - expected) < 5e-3, f"{name} fitted another model"
     own = best(partial(ours, load, data))
     ratios = f"{min(times.values()) / own:.1f}×", f"{times['R'] / own:.1f}×"
-    row(load.name, milliseconds(own), *map(milliseconds, times.values()), *ratios)
+    least, memory = (None, "") if load is SMALL else (limit(load, data, fit.iter), peak_memory(load, data))
+    row(load.name, *map(milliseconds, [own, least, *times.values()]), *ratios, memory)
     if load is SMALL:
         fast = best(partial(ours, load, data, "fast"))
         ratios = f"{min(times.values()) / fast:.1f}×", f"{times['R'] / fast:.1f}×"
-        row('the same, `engine="fast"`', milliseconds(fast), *[""] * len(times), *ratios)
+        row('the same, `engine="fast"`', milliseconds(fast), "", *[""] * len(times), *ratios, "")
 
 
 def main():
     warnings.simplefilter("ignore")
-    heading("Workload (ms)", "pystats", "R", "fastglm", *PEERS, "vs fastest", "vs R")
+    heading("Workload (ms)", "pystats", "limit", "R", "fastglm", *PEERS, "vs fastest", "vs R", "memory")
     for load in WORKLOADS:
         time_workload(load)
 
     data = NUMERIC.table()
-    tracemalloc.start()
-    ours(NUMERIC, data)
-    peak, size = tracemalloc.get_traced_memory()[1], data.memory_usage().sum()
-    tracemalloc.stop()
-    print(
-        f"\nPeak memory beyond the frame: {peak / 1e6:.0f} MB, {peak / size:.0%} of its {size / 1e6:.0f} MB"
-    )
     # R's own time swings with its garbage collector, so the two take turns and each keeps its best.
     in_r = partial(
         rbridge.run, f"system.time(glm({NUMERIC.formula}, binomial, data), gcFirst = FALSE)[[3]]", data=data
@@ -129,7 +148,7 @@ def main():
     turns = [(in_r(), timeit.timeit(partial(ours, NUMERIC, data, "r"), number=1)) for _ in range(8)]
     plain, bridged = map(min, zip(*turns, strict=True))
     print(
-        f'engine="r": {milliseconds(bridged)} ms, against {milliseconds(plain)} ms in R ({bridged / plain - 1:+.0%})'
+        f'\nengine="r": {milliseconds(bridged)} ms, against {milliseconds(plain)} ms in R ({bridged / plain - 1:+.0%})'
     )
 
 

@@ -17,6 +17,7 @@ class Workload:
     weights: bool = False
     missing: bool = False
     family: str = "binomial"
+    off_centre: bool = False
 
     @property
     def numbers(self):
@@ -43,6 +44,9 @@ class Workload:
         columns["y"] = (
             rng.poisson(np.exp(eta / 2)) if counted else (rng.logistic(size=self.rows) < eta).astype(int)
         )
+        if self.off_centre:
+            for place, name in enumerate(self.numbers):
+                columns[name] = (columns[name] + place - 1) * 10.0 ** (place % 5 - 1)
         if self.weights:
             columns["w"] = rng.integers(1, 4, size=self.rows).astype(float)
         if self.missing:
@@ -58,6 +62,9 @@ WORKLOADS = [
     Workload("the same, weights", 1_000_000, 20, weights=True),
     Workload("the same, 5 % incomplete", 1_000_000, 20, missing=True),
     Workload("the same, Poisson", 1_000_000, 20, family="poisson"),
+    Workload("1,300,000 rows, 13 numeric, off-centre, unlike scales", 1_300_000, 13, off_centre=True),
+    Workload("150,000 rows, 70 numeric", 150_000, 70),
+    Workload("300,000 rows, 5 numeric, factors of 7, 30 and 80", 300_000, 5, (7, 30, 80)),
     Workload("200,000 rows, 5 numeric, factors of 50 and 100", 200_000, 5, (50, 100)),
     Workload("the same, as text", 200_000, 5, (50, 100), text=True),
     Workload("the same, with `x0:f0`", 200_000, 5, (50, 100), interaction=True),

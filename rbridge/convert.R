@@ -51,8 +51,17 @@ pack <- function(value) {
   switch(typeof(value),
     list = node("list", lapply(value, pack), kept),
     character = node("text", pack_text(value), kept),
-    node("plain", value, kept)
+    if (length(value) > LONGEST_IN_TREE) node("buffer", send_beside(value), kept) else node("plain", value, kept)
   )
+}
+
+# A long vector goes from R's memory straight to the pipe. Serializing it would copy it several times.
+LONGEST_IN_TREE <- 2^16
+outbox <- list()
+
+send_beside <- function(value) {
+  outbox[[length(outbox) + 1L]] <<- value
+  length(outbox)
 }
 
 is_converted <- function(value) {

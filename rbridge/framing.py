@@ -14,11 +14,13 @@ ITEM_SIZES = {LOGICAL: 4, INTEGER: 4, DOUBLE: 8, COMPLEX: 16, RAW: 1}
 # Ends whatever the worker's Python printed while starting.
 GREETING = b"rbridge worker\n"
 
+Buffers = Sequence[tuple[int, memoryview]]
+
 _COUNT = struct.Struct("=I")
 _ENTRY = struct.Struct("=IQ")
 
 
-def send(pipe: IO[bytes], buffers: Sequence[tuple[int, memoryview]]) -> None:
+def send(pipe: IO[bytes], buffers: Buffers) -> None:
     """Write one message. One with no buffers means "still working"."""
     try:
         pipe.write(_COUNT.pack(len(buffers)))

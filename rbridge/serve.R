@@ -112,7 +112,9 @@ answer <- function() {
   ))
   restore_settings(before)
   # Version 2 writes compact sequences out in full.
-  serialize(c(reply, list(pack(warnings))), NULL, xdr = FALSE, version = 2L)
+  tree <- serialize(c(reply, list(pack(warnings))), NULL, xdr = FALSE, version = 2L)
+  on.exit(outbox <<- list())
+  c(outbox, list(tree))
 }
 
 perform <- function(buffers) {

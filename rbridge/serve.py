@@ -32,10 +32,10 @@ class Replies:
         self.lock = threading.Lock()
         self.working = False
 
-    def send(self, reply: memoryview) -> None:
+    def send(self, buffers: list[tuple[int, memoryview]]) -> None:
         with self.lock:
             self.working = False
-            framing.send(self.pipe, [(framing.RAW, reply)])
+            framing.send(self.pipe, buffers)
 
     def tick(self) -> None:
         if self.lock.acquire(blocking=False):
@@ -141,8 +141,8 @@ def answer(server: Any, requests: IO[bytes], replies: Replies) -> None:
     for log in (1, 2):
         os.lseek(log, 0, os.SEEK_END)
     replies.working = True
-    reply = server["answer"]()
-    replies.send(memory_of(reply, framing.RAW))
+    vectors = list(server["answer"]())
+    replies.send([(int(vector.typeof), memory_of(vector, int(vector.typeof))) for vector in vectors])
 
 
 def main(caller: int, folder: Path, packages: list[str]) -> None:
@@ -151,7 +151,7 @@ def main(caller: int, folder: Path, packages: list[str]) -> None:
     threading.Thread(target=watch, args=(caller, replies, folder), daemon=True).start()
     r = start_r()
     server = load_server(r)
-    replies.send(describe(r, server, packages))
+    replies.send([(framing.RAW, describe(r, server, packages))])
     try:
         while True:
             answer(server, requests, replies)

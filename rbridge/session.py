@@ -6,10 +6,11 @@ import dataclasses
 import os
 import threading
 import time
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 
 from rbridge import private, routes
 from rbridge.errors import RTimeoutError, RUnavailableError
+from rbridge.framing import Buffers
 from rbridge.routes import Installation
 from rbridge.worker import Worker
 
@@ -23,9 +24,7 @@ _choice: object = None
 _inherited: list[Worker] = []
 
 
-def exchange(
-    request: Sequence[tuple[int, memoryview]], timeout: float | None
-) -> tuple[memoryview, Installation]:
+def exchange(request: Buffers, timeout: float | None) -> tuple[Buffers, Installation]:
     """R's reply, and which R gave it. `timeout` covers waiting for other threads, but not starting R."""
     with _turn(timeout) as remaining:
         worker = _running_worker()

@@ -2,7 +2,7 @@
 
 A value is a tree of nodes, each an R vector and its attributes. The tree travels as nested bare
 lists in R's serialization format ("R Internals", section 1.8), which R reads and writes natively.
-Large vectors bound for R travel beside the tree, and are read straight into R's memory.
+Large vectors travel beside the tree, straight into R's memory or out of it.
 """
 
 import struct
@@ -12,7 +12,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from rbridge.framing import COMPLEX, DOUBLE, INTEGER, LOGICAL, RAW
+from rbridge.framing import COMPLEX, DOUBLE, INTEGER, LOGICAL, RAW, Buffers
 
 NA_INTEGER = -(2**31)
 NA_DOUBLE_BITS = 0x7FF00000000007A2
@@ -68,9 +68,9 @@ def write_request(
     return [*buffers, (RAW, memoryview(content))]
 
 
-def read_reply(content: memoryview) -> list[Node]:
+def read_reply(buffers: Buffers) -> list[Node]:
     """The error, the value and the warnings of one call."""
-    return [_node(part) for part in _Reader(content).read()]
+    return [_node(part, buffers) for part in _Reader(buffers[-1][1]).read()]
 
 
 def _flatten(node: Node, buffers: list[tuple[int, memoryview]]) -> list[Any]:
@@ -139,7 +139,7 @@ class _Reader:
         return value
 
 
-def _node(parts: list[Any]) -> Node:
+def _node(parts: list[Any], buffers: Buffers) -> Node:
     (kind,), data, names, attributes = parts
     if kind == "text":
         joined, codes = data
@@ -148,5 +148,8 @@ def _node(parts: list[Any]) -> Node:
     elif kind == "object":
         data = Serialized(data.values.tobytes())
     elif kind == "list":
-        data = [_node(item) for item in data]
-    return Node(data, dict(zip(names, map(_node, attributes), strict=True)))
+        data = [_node(item, buffers) for item in data]
+    elif kind == "buffer":
+        code, content = buffers[data.values[0] - 1]
+        data = Vector(code, np.frombuffer(content, _DTYPES[code]))
+    return Node(data, {name: _node(value, buffers) for name, value in zip(names, attributes, strict=True)})

@@ -10,13 +10,14 @@ import subprocess
 import sys
 import tempfile
 import threading
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from pathlib import Path
 
 import numpy as np
 
 from rbridge import framing
 from rbridge.errors import RTimeoutError, RUnavailableError, RWorkerDiedError
+from rbridge.framing import Buffers
 from rbridge.routes import Installation, Route, temporary_root
 
 START_SECONDS = 120
@@ -74,7 +75,7 @@ class Worker:
     def alive(self) -> bool:
         return self.process.poll() is None
 
-    def exchange(self, request: Sequence[tuple[int, memoryview]], timeout: float | None) -> memoryview:
+    def exchange(self, request: Buffers, timeout: float | None) -> Buffers:
         try:
             with self._deadline(timeout):
                 framing.send(self.requests, request)
@@ -107,7 +108,7 @@ class Worker:
                 for line in self.replies:
                     if line.endswith(framing.GREETING):
                         break
-                facts = json.loads(bytes(self._message()))
+                facts = json.loads(bytes(self._message()[0][1]))
         except (RWorkerDiedError, RTimeoutError) as error:
             said = self.consoles[1].read().strip().splitlines() or [error.message]
             raise RUnavailableError(f"R does not start: {said[-1].strip()}") from None
@@ -126,7 +127,7 @@ class Worker:
             environment={**route.environment, "R_HOME": str(r_home), "TMPDIR": str(self.folder.parent)},
         )
 
-    def _receive(self) -> memoryview:
+    def _receive(self) -> Buffers:
         while True:
             try:
                 reply = self._message()
@@ -136,14 +137,13 @@ class Worker:
             if reply:
                 return reply
 
-    def _message(self) -> memoryview:
+    def _message(self) -> Buffers:
         """The next reply, empty when it is only a tick."""
-        received = memoryview(b"")
+        received: list[tuple[int, memoryview]] = []
 
-        def allocate(_: int, size: int) -> memoryview:
-            nonlocal received
-            received = np.empty(size, np.uint8).data
-            return received
+        def allocate(code: int, size: int) -> memoryview:
+            received.append((code, np.empty(size, np.uint8).data))
+            return received[-1][1]
 
         framing.receive(self.replies, allocate)
         return received

@@ -81,6 +81,8 @@ WEIGHTS = {
     "just enough for the alias method": np.ones(201),
     "many tied": RANDOM.integers(0, 6, 3000).astype(float),
     "many distinct": RANDOM.random(40_000),
+    "two words to a try": RANDOM.random(70_000) ** 3,
+    "each donor runs short in turn": np.append(0, np.ones(999)),
     "few that matter": np.concatenate([np.full(400, 1e-5), RANDOM.random(50)]),
     "forty orders of magnitude": np.append(10 ** RANDOM.uniform(-40, 0, 80), [0, 0, 0]),
 }
@@ -149,6 +151,11 @@ def test_rbinom(size, prob):
     assert_same_draws(
         lambda: ps.rbinom(20_000, size, prob), "rbinom(20000, size, prob)", size=size, prob=prob
     )
+
+
+def test_rbinom_with_a_large_mean_that_changes_from_row_to_row():
+    prob = RANDOM.uniform(0.4, 0.6, 5_000)
+    assert_same_draws(lambda: ps.rbinom(5_000, 80, prob), "rbinom(5000, 80, prob)", prob=prob)
 
 
 def test_rbinom_with_vectors_that_mix_both_methods_and_certain_counts():

@@ -4,7 +4,7 @@ import os
 import threading
 from collections import deque
 from collections.abc import Callable, Iterator, Sequence
-from concurrent.futures import Future, ThreadPoolExecutor
+from concurrent.futures import Future, ThreadPoolExecutor, wait
 from contextlib import AbstractContextManager, contextmanager, nullcontext
 from functools import cache, reduce
 from operator import add
@@ -56,20 +56,36 @@ def quiet_blas(cells: int) -> AbstractContextManager[None]:
     return single_threaded_blas() if cells > _THREADED_CELLS else nullcontext()
 
 
+def blas_kernels() -> set[str | None]:
+    """The processor families for which the loaded BLAS libraries chose their code."""
+    return {library.get("architecture") for library in _blas().info()}
+
+
+def _start_no_threads() -> None:
+    _local.alone = True
+
+
 @contextmanager
 def on_this_thread() -> Iterator[None]:
     """For a caller that runs on many threads already: sums inside start no more."""
-    _local.alone = True
+    before = getattr(_local, "alone", False)
+    _start_no_threads()
     try:
         with single_threaded_blas():
             yield
     finally:
-        _local.alone = False
+        _local.alone = before
 
 
 def _thread_count() -> int:
     cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()
     return min(cores or 1, _MOST_THREADS)
+
+
+@cache
+def _pool(threads: int, process: int) -> ThreadPoolExecutor:
+    """Kept, as new threads must map their memory afresh. A forked process has no threads, so it gets its own."""
+    return ThreadPoolExecutor(threads, "pystats", _start_no_threads)
 
 
 def in_order(work: Callable[[Block], Result], items: Sequence[Block]) -> Iterator[Result]:
@@ -78,19 +94,26 @@ def in_order(work: Callable[[Block], Result], items: Sequence[Block]) -> Iterato
         yield from map(work, items)
         return
     threads = _thread_count()
-    with single_threaded_blas(), ThreadPoolExecutor(threads) as pool:
-        waiting: deque[Future[Result]] = deque()
-        for item in items:
-            waiting.append(pool.submit(work, item))
-            if len(waiting) > 2 * threads:
+    pool = _pool(threads, os.getpid())
+    waiting: deque[Future[Result]] = deque()
+    with single_threaded_blas():
+        try:
+            for item in items:
+                waiting.append(pool.submit(work, item))
+                if len(waiting) > 2 * threads:
+                    yield waiting.popleft().result()
+            while waiting:
                 yield waiting.popleft().result()
-        while waiting:
-            yield waiting.popleft().result()
+        finally:
+            wait([future for future in waiting if not future.cancel()])
+
+
+def even_slices(length: int, count: int) -> list[slice]:
+    return [slice(length * place // count, length * (place + 1) // count) for place in range(count)]
 
 
 def _runs(blocks: Sequence[Block]) -> list[Sequence[Block]]:
-    length = -(-len(blocks) // _RUNS)
-    return [blocks[start : start + length] for start in range(0, len(blocks), length)]
+    return [blocks[part] for part in even_slices(len(blocks), min(len(blocks), _RUNS))]
 
 
 def sum_over(blocks: Sequence[Block], summarise: Callable[[Block], Result]) -> Result:

@@ -15,7 +15,7 @@ from pystats.formula.contrasts import POLYNOMIAL, TREATMENT, Contrast, Contrasts
 from pystats.formula.matrix import Indicators, ModelMatrix, Product
 from pystats.formula.repeats import Learned
 from pystats.formula.terms import MAX_COLUMNS, Terms
-from pystats.formula.values import Matrix, Value, level_codes, numbers
+from pystats.formula.values import Matrix, Picked, Value, level_codes, numbers
 
 # Dummies are held as codes from this many columns and cells on; below it, writing them out is quicker.
 _SPARSE_COLUMNS, _SPARSE_CELLS = 6, 40_000
@@ -156,7 +156,7 @@ def _products(members: list[_Member]) -> list[Product]:
     choices: list[Sequence[Any]] = []
     for variable, value, contrasts in members:
         if variable.kind == "numeric":
-            choices.append(_vectors(value))
+            choices.append([value] if isinstance(value, Picked) else _vectors(value))
         else:
             codes = level_codes(value)
             choices.append([(codes, table) for table in variable.coding(contrasts)])
@@ -173,7 +173,8 @@ def _indicators(members: list[_Member], start: int, width: int) -> list[Indicato
     """One group of dummies for each combination of the term's numeric columns."""
     shape = [len(variable.suffixes(contrasts)) for variable, _, contrasts in members]
     grid = np.arange(start, start + width).reshape(shape, order="F")
-    cells, stride = np.zeros(len(members[0][1]), dtype=np.intp), 1
+    narrow = np.min_scalar_type(-width - 2)
+    cells, stride = np.zeros(len(members[0][1]), dtype=narrow), 1
     left_out = np.zeros(len(cells), dtype=bool)
     choices: list[Sequence[tuple[Any, Floats | None]]] = []
     for (variable, value, contrasts), size in zip(members, shape, strict=True):
@@ -181,7 +182,7 @@ def _indicators(members: list[_Member], start: int, width: int) -> list[Indicato
             choices.append(list(enumerate(_vectors(value))))
             continue
         choices.append([(slice(None), None)])
-        columns = level_codes(value).astype(np.intp) - contrasts
+        columns = level_codes(value).astype(narrow) - contrasts
         left_out |= columns < 0
         cells += columns * stride
         stride *= size

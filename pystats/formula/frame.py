@@ -4,6 +4,7 @@ import math
 from collections.abc import Container, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
+from itertools import compress
 from typing import Any
 
 import numpy as np
@@ -13,6 +14,7 @@ from pystats.base.arrays import Bools, Floats, Ints
 from pystats.base.hints import listing
 from pystats.base.missing import keeping_missing
 from pystats.base.positions import is_positions, mask_of
+from pystats.base.threads import in_order
 from pystats.errors import ArgumentError, DataError
 from pystats.formula.columns import value_of
 from pystats.formula.contrasts import Contrasts
@@ -24,7 +26,19 @@ from pystats.formula.parser import parse_expression
 from pystats.formula.repeats import Learned
 from pystats.formula.syntax import Name, Node
 from pystats.formula.terms import Terms
-from pystats.formula.values import Factor, Matrix, Numeric, Value, ValueProblem, is_missing, logical, numbers
+from pystats.formula.values import (
+    Factor,
+    Numeric,
+    Picked,
+    Value,
+    ValueProblem,
+    is_missing,
+    logical,
+    numbers,
+)
+
+_COPIED_CELLS = 1_000_000
+_THREADED_ROWS = 400_000
 
 
 @dataclass(frozen=True, eq=False)
@@ -144,7 +158,8 @@ def complete_rows(
         *zip(terms.variable_labels, values, strict=True),
         *((k, v) for k, v in extras.items() if v is not None),
     ]
-    flawed = [(label, value) for label, value in named if not _is_clean(value)]
+    each = in_order if len(data) > _THREADED_ROWS else map
+    flawed = list(compress(named, each(_is_flawed, [value for _, value in named])))
     kept: Ints | None = None
     omitted: Ints = np.empty(0, dtype=np.intp)
     if flawed or subset is not None:
@@ -153,15 +168,17 @@ def complete_rows(
         needed = _needed(flawed, terms, action, len(data))
         kept, omitted = _choose_rows(needed, subset, len(data), options.na_action, partial)
         in_model = {terms.variable_labels[place] for place in (0, *terms.used, *terms.offsets)} | set(extras)
-        _refuse_infinite(
-            [(label, value.take(kept)) for label, value in flawed if label in in_model], data.index[kept]
-        )
+        _refuse_infinite([(label, value) for label, value in flawed if label in in_model], kept, data.index)
         if chosen is not None:
             kept, omitted = chosen[np.isin(chosen, kept)], chosen[np.isin(chosen, omitted)]
         elif len(kept) == len(data):
             kept = None
     if kept is not None:
-        values = [value.take(kept) for value in values]
+        is_large = len(kept) * len(values) > _COPIED_CELLS
+        values = [
+            Picked(value, kept) if is_large and isinstance(value, Numeric) else value.take(kept)
+            for value in values
+        ]
         extras = {name: None if value is None else value.take(kept) for name, value in extras.items()}
     weights = None if extras["weights"] is None else extras["weights"].values
     if weights is not None and (weights < 0).any():
@@ -202,11 +219,11 @@ def total_offset(parts: Sequence[Value | None]) -> Floats | None:
     return sum(given[1:], start=given[0]) if given else None
 
 
-def _is_clean(value: Value) -> bool:
-    """A quick proof that nothing is missing or infinite."""
+def _is_flawed(value: Value) -> bool:
+    """Whether something may be missing or infinite. It is quick, and never misses one."""
     if isinstance(value, Factor):
-        return not len(value) or bool(value.codes.min() >= 0)
-    return math.isfinite(np.einsum("i->", value.values.ravel()))
+        return bool(len(value) and value.codes.min() < 0)
+    return not math.isfinite(np.einsum("i->", value.values.ravel()))
 
 
 def _needed(
@@ -245,11 +262,11 @@ def _choose_rows(
     return kept, np.flatnonzero(incomplete)
 
 
-def _refuse_infinite(values: list[tuple[str, Value]], index: pd.Index) -> None:
+def _refuse_infinite(values: list[tuple[str, Value]], kept: Ints, index: pd.Index) -> None:
     for label, value in values:
-        if (
-            isinstance(value, Numeric | Matrix)
-            and (bad := np.isinf(np.atleast_2d(value.values)).any(axis=0)).any()
-        ):
-            rows = listing(index[np.flatnonzero(bad)], 4)
-            raise DataError(f"{label} is infinite in rows {rows}. Leave those rows out, or recode them.")
+        if isinstance(value, Factor) or not (infinite := np.isinf(np.atleast_2d(value.values))).any():
+            continue
+        if len(rows := kept[infinite[:, kept].any(axis=0)]):
+            raise DataError(
+                f"{label} is infinite in rows {listing(index[rows], 4)}. Leave those rows out, or recode them."
+            )

@@ -7,6 +7,8 @@ from functools import cached_property
 import numpy as np
 
 from pystats.base.arrays import Bools, Floats, Ints
+from pystats.base.threads import even_slices
+from pystats.formula.values import Picked
 
 Rows = slice | Ints | Bools
 
@@ -20,7 +22,7 @@ _BLOCK_CELLS = 2**19
 class Product:
     """One column: the product of some numeric columns and some factors' contrasts. With neither, it is ones."""
 
-    vectors: tuple[Floats, ...] = ()
+    vectors: tuple[Floats | Picked, ...] = ()
     lookups: tuple[tuple[Ints, Floats], ...] = ()
     """A factor's codes, and this column's value for each of its levels."""
 
@@ -34,9 +36,12 @@ class Product:
             if self.lookups
             else self.vectors
         )
-        out[:] = parts[0] if parts else 1.0
+        if isinstance(first := parts[0] if parts else 1.0, Picked):
+            first.write(out)
+        else:
+            out[:] = first
         for part in parts[1:]:
-            out *= part
+            out *= part.write(np.empty_like(out)) if isinstance(part, Picked) else part
 
 
 @dataclass(frozen=True, eq=False)
@@ -134,7 +139,7 @@ class ModelMatrix:
     def block_rows(self) -> int:
         """As many rows as stay in cache, but enough to outweigh the cost of a table of counts."""
         written = len(self.products) + 1
-        cached = min(max(_BLOCK_CELLS // written, 2048), 32_768)
+        cached = min(max(_BLOCK_CELLS // written, 2048), 49_152)
         return max(cached, min(self.width**2 // 2, 2**24 // written)) if self.indicators else cached
 
     def slices(self, written_out: bool = False) -> list[slice]:
@@ -145,8 +150,8 @@ class ModelMatrix:
             else self.block_rows
         )
         count = max(round(self.rows / size), 1)
-        edges = [self.rows * place // count for place in range(count + 1)]
-        return [slice(edges[place], edges[place + 1]) for place in range(count)]
+        # So that no thread is left with a last block while the others wait.
+        return even_slices(self.rows, count if count < 3 else 4 * round(count / 4))
 
     def blocks(self, written_out: bool = False) -> list["ModelMatrix"]:
         slices = self.slices(written_out)

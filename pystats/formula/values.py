@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
+from functools import cached_property
 from typing import Any, Literal
 
 import numpy as np
@@ -14,6 +15,9 @@ from pystats.errors import DataError
 
 _MOST_LABELS = 100_000
 SECONDS_IN = {"secs": 1, "mins": 60, "hours": 3_600, "days": 86_400, "weeks": 604_800}
+
+# Rows in which to meet every level of a factor.
+_USUALLY_ENOUGH = 10_000
 
 
 class ValueProblem(DataError):
@@ -36,6 +40,31 @@ class Numeric:
 
     def take(self, rows: Ints | Bools) -> "Numeric":
         return Numeric(self.values[rows], self.kind, self.unit, self.zone)
+
+
+class Picked(Numeric):
+    """Some rows of a long column. A fit reads them block by block, so leaving rows out copies no table."""
+
+    whole: Numeric
+    rows: Ints
+
+    def __init__(self, whole: Numeric, rows: Ints) -> None:
+        vars(self).update(whole=whole, rows=rows, kind=whole.kind, unit=whole.unit, zone=whole.zone)
+
+    @cached_property
+    def values(self) -> Floats:
+        return self.whole.values[self.rows]
+
+    def __len__(self) -> int:
+        return len(self.rows)
+
+    def __getitem__(self, rows: slice | Ints | Bools) -> "Picked | Floats":
+        chosen = self.rows[rows]
+        return Picked(self.whole, chosen) if isinstance(rows, slice) else self.whole.values[chosen]
+
+    def write(self, out: Floats) -> Floats:
+        # The rows are known to exist, and "clip" is the quickest mode.
+        return self.whole.values.take(self.rows, out=out, mode="clip")
 
 
 @dataclass(frozen=True, eq=False)
@@ -90,7 +119,9 @@ class Factor:
     def seen(self) -> list[str]:
         """The levels that some row has."""
         present = np.zeros(len(self.levels) + 1, dtype=bool)
-        present[self.codes] = True
+        present[self.codes[:_USUALLY_ENOUGH]] = True
+        if len(self) > _USUALLY_ENOUGH and not present[:-1].all():
+            present[self.codes] = True
         return [level for level, found in zip(self.levels, present.tolist(), strict=False) if found]
 
 

@@ -111,7 +111,7 @@ def encode(terms: Terms, data: pd.DataFrame, outcome: Value) -> Encoding:
                 learned.append(value)
             values[place] = replace(value, codes=np.maximum(value.codes, 0))
         elif isinstance(value, Numeric) and value.kind == "logical":
-            values[place] = replace(value, values=np.nan_to_num(value.values))
+            values[place] = Numeric(np.nan_to_num(value.values), "logical")
     offset = total_offset([values[place] for place in terms.offsets])
     if isinstance(outcome, Factor):
         values[0] = outcome

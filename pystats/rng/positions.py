@@ -1,6 +1,7 @@
 """Equally likely positions, drawn in bulk yet using the very words that R uses one by one."""
 
 import math
+from functools import cache
 
 import numpy as np
 from numpy.typing import NDArray
@@ -64,29 +65,39 @@ def with_replacement(stream: Stream, n: int, size: int) -> Positions:
     return drawn
 
 
+@cache
+def _walks(width: int) -> tuple[list[int], NDArray[np.uint8]]:
+    """A walk over eight words, for each number of words to skip first and each pattern of tries that would pass.
+
+    Both tables are read at 256 * skip + pattern. They give 256 * the next skip, and the pattern of the tries kept.
+    """
+    skip, pattern = np.divmod(np.arange(256 * (width + 1)), 256)
+    kept = np.zeros_like(pattern)
+    for bit in range(7, -1, -1):
+        passes = (skip == 0) & (pattern >> bit & 1)
+        kept |= passes << bit
+        skip = np.where(skip == 0, width + passes, skip) - 1
+    return (256 * skip).tolist(), kept.astype(np.uint8)
+
+
 def each_with_uniform(stream: Stream, n: int, size: int) -> tuple[Positions, Floats]:
     """Independent draws below n by rejection, each followed in the stream by one uniform draw."""
     drawn, uniforms = np.empty(size, dtype=np.int64), np.empty(size)
     bits, done = _bits(n), 0
     width = _words_per_try(bits)
+    next_skip, kept = _walks(width)
     while done < size:
         # A success shifts where the next try starts, so try at every word and walk through the outcomes.
-        starts = min(6 * (size - done), _BLOCK)
+        starts = min(8 * (size - done), _BLOCK)
         words = stream.peek(starts + width)
         values = _joined(words[:-1], bits, 1)
-        passed = (values < n).tolist()
-        kept = []
-        place = 0
-        while place < starts:
-            if passed[place]:
-                kept.append(place)
-                place += 1
-            place += width
-        places = np.array(kept[: size - done], dtype=np.int64)
+        patterns, skip = np.packbits(values < n), 0
+        skips = np.array([0, *[skip := next_skip[skip + pattern] for pattern in patterns.tobytes()]])
+        places = np.unpackbits(kept[skips[:-1] + patterns]).view(bool).nonzero()[0][: size - done]
         drawn[done : done + len(places)] = values[places]
         uniforms[done : done + len(places)] = as_uniforms(words[places + width])
         done += len(places)
-        stream.advance(int(places[-1]) + width + 1 if done == size else place)
+        stream.advance(int(places[-1]) + width + 1 if done == size else starts + skip // 256)
     return drawn, uniforms
 
 

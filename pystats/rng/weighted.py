@@ -1,6 +1,8 @@
 """Positions drawn with unequal probabilities, by the method that R picks for each case."""
 
 import math
+from collections.abc import Iterator
+from typing import Any
 
 import numpy as np
 
@@ -47,21 +49,39 @@ def _by_inversion(stream: Stream, prob: Floats, size: int) -> Positions:
     return order[prob[order].cumsum()[:-1].searchsorted(stream.uniforms(size))]
 
 
+def _runs_short(queue: Any, end: int, donors: Iterator[float]) -> Iterator[bool]:
+    """Whether each cell in the queue leaves its donor short, who then joins at the `end`. Cells hold share - 1.
+
+    Each turn depends on all before it, so this is a loop, and it is kept bare.
+    """
+    left = next(donors, math.inf)
+    for lack in queue:
+        left += lack
+        if left < 1.0:
+            queue[end] = left - 1.0
+            end += 1
+            left = next(donors, math.inf)
+            yield True
+        else:
+            yield False
+
+
 def _alias_table(prob: Floats) -> tuple[Floats, Positions]:
     """Each item's share of its own cell, and the item that fills the rest of that cell."""
-    scaled = prob * len(prob)
-    share = scaled.tolist()
-    alias = list(range(len(prob)))
-    short = (scaled < 1).nonzero()[0].tolist()
-    donors = (scaled >= 1).nonzero()[0].tolist()
-    for item in short:
-        if not donors:
-            break
-        donor = alias[item] = donors[-1]
-        share[donor] += share[item] - 1
-        if share[donor] < 1:
-            short.append(donors.pop())
-    return np.array(share), np.array(alias)
+    share = prob * len(prob)
+    short, donors = (share < 1).nonzero()[0], (share >= 1).nonzero()[0][::-1]
+    queue = np.concatenate([share[short] - 1, np.zeros(len(donors))])
+    ran_short = np.frombuffer(
+        bytes(_runs_short(queue.data, len(short), iter(share[donors].data))), dtype=bool
+    )
+    joined = np.count_nonzero(ran_short)
+    share[donors[:joined]] = queue[len(short) :][:joined] + 1
+    turns = (ran_short.cumsum() - ran_short)[: len(short) + joined]
+    # Rounding can use up the donors first.
+    filled = int(turns.searchsorted(len(donors)))
+    alias = np.arange(len(prob))
+    alias[np.concatenate([short, donors])[:filled]] = donors[turns[:filled]]
+    return share, alias
 
 
 def _by_alias(stream: Stream, prob: Floats, size: int) -> Positions:
@@ -72,7 +92,9 @@ def _by_alias(stream: Stream, prob: Floats, size: int) -> Positions:
     else:
         cells, within = each_with_uniform(stream, len(prob), size)
         points = cells + within
-    return np.where(points < share[cells] + cells, cells, alias[cells])
+    others = np.flatnonzero(points >= share.take(cells) + cells)
+    cells[others] = alias.take(cells.take(others))
+    return cells
 
 
 def _locate_quickly(blocks: Floats, block_totals: Floats, target: float) -> int | None:

@@ -20,6 +20,7 @@ NUMBER = rf"{_DECIMAL}|{_HEX}|[-+]?((?i:inf|infinity)|NaN|nan|Nan)"
 _HAS_EXTENDED_PRECISION = np.finfo(np.longdouble).nmant == 63
 _EXACT_POWERS = np.cumprod([1] + [10] * 27, dtype=np.longdouble)
 _SAMPLE_ROWS = 1000
+_BLOCK_ROWS = 100_000
 _CHANCE_CELLS = 4
 _CHANCE_VALUES = 10
 _CURRENCY = r"([A-Z]{0,2}[$€£¥₹]|USD|EUR|GBP|CHF)"
@@ -42,10 +43,11 @@ def as_doubles(texts: Texts) -> Floats | None:
         values: Floats = np.array(texts.cast(pa.float64()).to_numpy(zero_copy_only=False))
         finite = np.isfinite(values)
         if finite.all() or matches(texts.filter(~finite).drop_null(), NUMBER).all():
-            if _HAS_EXTENDED_PRECISION and finite.any():
-                values[finite] = _rounded_twice(
-                    texts if finite.all() else texts.filter(finite), values[finite]
-                )
+            for start in range(0, len(values) if _HAS_EXTENDED_PRECISION else 0, _BLOCK_ROWS):
+                rows = slice(start, start + _BLOCK_ROWS)
+                if (known := finite[rows]).any():
+                    block = texts[rows] if known.all() else texts[rows].filter(known)
+                    values[rows][known] = _rounded_twice(block, values[rows][known])
             return values
     if not matches(texts.drop_null(), NUMBER).all():
         return None
@@ -61,13 +63,12 @@ def _one_double(text: str | None) -> float:
 
 def _rounded_twice(texts: Texts, nearest: Floats) -> Floats:
     """R rounds to 64 bits and then to 53, which moves about one long number in 4,000 by its last bit."""
-    lengths = pc.binary_length(texts).to_numpy()
     exponents = np.zeros(len(texts))
     if (scientific := flags(pc.match_substring(pc.ascii_lower(texts), "e"))).any():
         tails = pc.replace_substring_regex(texts.filter(scientific), ".*[eE]", "")
         exponents[scientific] = tails.cast(pa.float64()).to_numpy()
         texts = pc.list_element(pc.split_pattern(pc.ascii_lower(texts), "e"), 0)
-        lengths = pc.binary_length(texts).to_numpy()
+    lengths = pc.binary_length(texts).to_numpy()
     points = pc.find_substring(texts, ".").to_numpy()
     powers = exponents - np.where(points < 0, 0, lengths - points - 1)
     # Short numbers with up to four decimals never lie near enough to a tie to be moved.

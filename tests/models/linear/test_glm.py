@@ -4,6 +4,7 @@ import os
 import pickle
 import subprocess
 import sys
+import tracemalloc
 import warnings
 from concurrent.futures import ThreadPoolExecutor
 
@@ -256,3 +257,18 @@ def test_without_r(tmp_path):
     assert "pystats.errors.RUnavailableError" in done.stderr and "pystats install-r" in done.stderr
     demo = python("-m", "pystats", "demo", **no_r)
     assert demo.returncode == 0 and "1570" in demo.stdout and "pystats install-r" in demo.stdout
+
+
+def test_a_large_table_with_gaps_is_not_copied_and_fits_as_its_complete_rows_do():
+    random = np.random.default_rng(3)
+    data = pd.DataFrame(random.normal(size=(600_000, 20)), columns=list("abcdefghijklmnopqrst"))
+    data["y"] = random.random(len(data)) < 0.4
+    data.loc[::17, "b"] = np.nan
+    tracemalloc.start()
+    fit = ps.glm("y ~ . + a:b", data, "binomial")
+    held = tracemalloc.get_traced_memory()[0]
+    tracemalloc.stop()
+    assert held < data.memory_usage().sum() / 4
+    complete = ps.glm("y ~ . + a:b", data.dropna(), "binomial")
+    assert ps.coef(fit).equals(ps.coef(complete))
+    assert ps.hatvalues(fit).equals(ps.hatvalues(complete))

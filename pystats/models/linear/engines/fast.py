@@ -5,6 +5,7 @@ from functools import partial
 from itertools import compress
 
 import numpy as np
+from scipy.linalg.lapack import dtrtrs
 
 from pystats.base.arrays import Bools, Floats
 from pystats.base.progress import progress
@@ -88,10 +89,12 @@ def reaches_limit(family: str, lowest: float, highest: float) -> bool:
 
 
 def _same_information(earlier: Step, later: Step) -> bool:
-    """Under separation the determinant of the information falls by about e at each iteration."""
+    """Under separation the information in some direction falls by about e at each iteration."""
     if len(earlier.triangle) != len(later.triangle):
         return False
-    return abs(float(np.log(np.abs(later.triangle.diagonal() / earlier.triangle.diagonal())).sum())) < 0.1
+    ratio = dtrtrs(earlier.triangle, later.triangle.T, trans=1)[0]
+    # A row of a triangle has no sign of its own.
+    return float(np.linalg.norm(np.abs(ratio) - np.eye(len(ratio)))) < 0.15
 
 
 class _Scorer:

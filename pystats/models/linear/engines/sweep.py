@@ -7,6 +7,7 @@ import numpy as np
 from scipy.linalg.lapack import dgeqrf
 
 from pystats.base.arrays import Floats
+from pystats.base.gram import gram
 from pystats.formula.matrix import ModelMatrix
 from pystats.models.linear.engines.problem import Problem
 
@@ -81,9 +82,9 @@ def sweep(block: Problem, beta: Floats | None, method: Method) -> Sweep:
 
 def _cross_product(matrix: ModelMatrix, weighted: Floats, root_weights: Floats) -> Floats:
     """Dummies are never written out: their cross-products are weighted counts."""
-    dense = np.dot(weighted, weighted.T)
+    dense = gram(weighted)
     if not matrix.indicators:
-        return dense  # type: ignore[no-any-return]
+        return dense
     from scipy.sparse import csc_array
 
     by_row, one_a_row = np.ascontiguousarray(weighted.T), np.arange(matrix.rows + 1)
@@ -92,20 +93,18 @@ def _cross_product(matrix: ModelMatrix, weighted: Floats, root_weights: Floats) 
     total[np.ix_(written, written)] = dense
     values = [group.scaled(root_weights) for group in matrix.indicators]
     for place, (group, value) in enumerate(zip(matrix.indicators, values, strict=True)):
-        size, at = len(group.positions) + 1, group.positions
-        dummies = csc_array((value, group.codes, one_a_row), shape=(size, matrix.rows))
+        size, at, codes = len(group.positions) + 1, group.positions, group.codes.astype(np.intp)
+        dummies = csc_array((value, codes, one_a_row), shape=(size, matrix.rows))
         sums = np.asarray(dummies @ by_row)[:-1].T
         total[np.ix_(written, at)], total[np.ix_(at, written)] = sums, sums.T
-        total[at, at] = np.bincount(group.codes, value * value, size)[:-1]
+        total[at, at] = np.bincount(codes, value * value, size)[:-1]
         for other, other_value in zip(matrix.indicators[:place], values, strict=False):
             other_size = len(other.positions) + 1
             if other.codes is group.codes:
-                sums = np.bincount(group.codes, value * other_value, size)[:-1]
+                sums = np.bincount(codes, value * other_value, size)[:-1]
                 total[at, other.positions] = total[other.positions, at] = sums
                 continue
-            cells = np.bincount(
-                group.codes * other_size + other.codes, value * other_value, size * other_size
-            )
+            cells = np.bincount(codes * other_size + other.codes, value * other_value, size * other_size)
             sums = cells.reshape(size, other_size)[:-1, :-1]
             total[np.ix_(at, other.positions)], total[np.ix_(other.positions, at)] = sums, sums.T
     return total
