@@ -1,5 +1,6 @@
 """Time start-up and each command, as whole processes, on simulated tables."""
 
+import compileall
 import subprocess
 import sys
 import tempfile
@@ -9,6 +10,7 @@ from pathlib import Path
 from timing import best, heading, milliseconds, row
 from workloads import Workload
 
+import pystats as ps
 import rbridge
 
 
@@ -16,12 +18,26 @@ def seconds(*command, **options):
     return best(partial(subprocess.run, command, check=True, capture_output=True, **options))
 
 
+LOOP = """d <- read.csv("table.csv")
+for (i in 1:300) predict(glm(y ~ ., binomial, d[-i, ]), d[i, ], type = "response")
+"""
+LOOP_PORT = """import pystats as ps
+d = ps.read_csv("table.csv")
+for i in range(300):
+    ps.predict(ps.glm("y ~ .", d.drop(index=i), "binomial"), d.iloc[[i]], type="response")
+"""
+
+
 def main():
+    # As after an install, where no module waits to be compiled.
+    for package in (ps, rbridge):
+        compileall.compile_dir(package.__path__[0], quiet=1)
     python = partial(seconds, sys.executable)
     pystats = partial(python, "-m", "pystats")
     r = rbridge.installation()
     heading("Command", "ms", "Rscript, the same work")
-    for code in ("import pandas", "import pystats"):
+    glm_class = "from statsmodels.genmod.generalized_linear_model import GLM"
+    for code in ("import pandas", f"import pandas; {glm_class}", "import pystats"):
         row(f"`{code}`", milliseconds(python("-c", code)), "")
     for command in ("--help", "doctor", "demo"):
         row(f"`pystats {command}`", milliseconds(pystats(command)), "")
@@ -47,6 +63,17 @@ def main():
             ):
                 row(name, milliseconds(pystats("check", *arguments, cwd=folder)), "")
             row("the port by itself", milliseconds(python(port, cwd=folder)), "")
+        Workload("", 500, 5, (4,)).table().to_csv(table, index=False)
+        script.write_text(LOOP)
+        port.write_text(LOOP_PORT)
+        in_r = milliseconds(seconds(r.rscript, script, env=r.process_environment(), cwd=folder))
+        row(
+            "`pystats check`, 300 fits and predictions",
+            milliseconds(pystats("check", script, cwd=folder)),
+            in_r,
+        )
+        row("the same, with a port", milliseconds(pystats("check", script, port, cwd=folder)), "")
+        row("the port by itself", milliseconds(python(port, cwd=folder)), "")
 
 
 if __name__ == "__main__":

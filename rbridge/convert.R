@@ -27,14 +27,22 @@ CONVERTED_CLASSES <- c(
   "ts", "logLik", "noquote", "glue", "poly", "basis"
 )
 CONVERTED_ATTRIBUTES <- c("names", "dim", "dimnames", "levels", "class", "tzone", "units")
+MOST_BARE_WORDS <- 32L
+LONGEST_IN_TREE <- 2^16
 
 node <- function(kind, data, attributes = NULL) {
   list(kind, data, as.character(names(attributes)), lapply(unname(attributes), pack))
 }
 
+# Most parts of a list are short and bare, and they need no node.
+is_bare <- function(value) {
+  is.null(value) || is.atomic(value) && is.null(attributes(value)) &&
+    if (is.character(value)) length(value) <= MOST_BARE_WORDS && !anyNA(value) else length(value) <= LONGEST_IN_TREE
+}
+
 pack <- function(value) {
-  if (is.null(value)) {
-    return(node("plain", NULL))
+  if (is_bare(value)) {
+    return(if (is.character(value)) enc2utf8(value) else value)
   }
   if (inherits(value, "POSIXlt")) value <- as.POSIXct(value)
   if (is.data.frame(value)) {
@@ -56,7 +64,6 @@ pack <- function(value) {
 }
 
 # A long vector goes from R's memory straight to the pipe. Serializing it would copy it several times.
-LONGEST_IN_TREE <- 2^16
 outbox <- list()
 
 send_beside <- function(value) {

@@ -25,6 +25,8 @@ def from_r(node: Node, originals: Originals) -> Any:
     match node.data:
         case None:
             return None
+        case Text([word], codes) if len(codes) == 1 and not node.attributes:
+            return word
         case Serialized(content):
             return RObject(content, tuple(classes))
         case list() if "data.frame" in classes:

@@ -35,7 +35,7 @@ class Vector:
 
 @dataclass(frozen=True)
 class Text:
-    """A character vector: its distinct words, and 1-based codes into them."""
+    """A character vector: its words, and 1-based codes into them."""
 
     words: list[str]
     codes: NDArray[np.int32]
@@ -127,11 +127,18 @@ class _Reader:
         length = self.integer()
         if length == -1:  # a long vector: its length follows in two halves
             length = (self.integer() << 32) + (self.integer() & 0xFFFFFFFF)
-        if code in (_LIST, _STRINGS):
+        if code == _LIST:
             return [self.read() for _ in range(length)]
-        values = np.frombuffer(self.content, _DTYPES.get(code, "u1"), length, self.position)
+        if code == _STRINGS:
+            return tuple([self.word() for _ in range(length)])
+        values = np.frombuffer(self.content, _DTYPES[code], length, self.position)
         self.position += values.nbytes
-        return values.tobytes().decode() if code == _CHARACTERS else Vector(code, values)
+        return Vector(code, values)
+
+    def word(self) -> str:
+        start = self.position + _TWO_INTS.size
+        self.position = start + _TWO_INTS.unpack_from(self.content, self.position)[1]
+        return _decoded(self.content[start : self.position])
 
     def integer(self) -> int:
         value: int = _INT.unpack_from(self.content, self.position)[0]
@@ -139,12 +146,20 @@ class _Reader:
         return value
 
 
-def _node(parts: list[Any], buffers: Buffers) -> Node:
+def _decoded(content: Any) -> str:
+    """R allows text that is not valid UTF-8, and prints its stray bytes as escapes too."""
+    return str(content, "utf-8", "backslashreplace")
+
+
+def _node(parts: Any, buffers: Buffers) -> Node:
+    if isinstance(parts, tuple):
+        return Node(Text(list(parts), np.arange(1, len(parts) + 1, dtype=np.int32)))
+    if not isinstance(parts, list):
+        return Node(parts)
     (kind,), data, names, attributes = parts
     if kind == "text":
         joined, codes = data
-        # R allows text that is not valid UTF-8, and prints its stray bytes as escapes too.
-        data = Text(joined.values.tobytes().decode(errors="backslashreplace").split("\0")[:-1], codes.values)
+        data = Text(_decoded(joined.values).split("\0")[:-1], codes.values)
     elif kind == "object":
         data = Serialized(data.values.tobytes())
     elif kind == "list":

@@ -60,7 +60,7 @@ def test_a_flipped_level(cars, monkeypatch):
 
 
 def test_a_dropped_row(cars, monkeypatch):
-    monkeypatch.setattr(frame, "_is_clean", lambda value: False)
+    monkeypatch.setattr(frame, "_is_flawed", lambda value: True)
     monkeypatch.setattr(frame, "is_missing", lambda value: np.arange(len(value)) == 2)
     assert "only r uses rows 'Datsun 710'" in failing(cars, "rows").verdict
     with pytest.raises(ps.FitError, match="other rows"):

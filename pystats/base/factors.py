@@ -1,6 +1,7 @@
 """R's factors as pandas categoricals."""
 
 from collections.abc import Hashable, Mapping, Sequence
+from functools import lru_cache
 from typing import Any
 
 import numpy as np
@@ -15,12 +16,17 @@ from pystats.base.numbers import format_number
 from pystats.errors import ArgumentError
 
 
+@lru_cache(maxsize=1024)
+def _number_label(value: float) -> str:
+    return format_number(value, 15)
+
+
 def level_label(value: Any) -> str:
     """A value as R would spell it as a factor level."""
     if isinstance(value, bool | np.bool_):
         return "TRUE" if value else "FALSE"
     if isinstance(value, float | np.floating):
-        return format_number(float(value), 15)
+        return _number_label(float(value))
     if isinstance(value, pd.Timestamp) and value == value.normalize():
         return value.date().isoformat()
     return str(value)

@@ -1,5 +1,7 @@
 """The commands, and how their errors and warnings reach the terminal."""
 
+import atexit
+import gc
 import inspect
 import sys
 import warnings
@@ -48,6 +50,10 @@ def _plain_warning(message: Warning | str, *_: Any, **__: Any) -> str:
 
 def main() -> None:
     warnings.formatwarning = _plain_warning
+    # Loading the libraries makes many lasting objects. Searching them for garbage, then and on the way out, would
+    # take a fifth of a small command's time.
+    gc.set_threshold(200_000)
+    atexit.register(gc.freeze)
     try:
         app(prog_name="pystats")
     except Exception as error:

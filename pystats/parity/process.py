@@ -5,7 +5,7 @@ import signal
 import subprocess
 import sys
 import time
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
@@ -45,9 +45,14 @@ def script_text(path: Path, kinds: str, most_bytes: int = _MOST_BYTES) -> str:
 
 
 def run_process(
-    name: str, command: Sequence[str | Path], folder: Path | None, env: Mapping[str, str], limits: Limits
+    name: str,
+    command: Sequence[str | Path],
+    folder: Path | None,
+    env: Mapping[str, str],
+    limits: Limits,
+    meanwhile: Callable[[], bool] = lambda: False,
 ) -> str | None:
-    """Wait for it, and say why if it did not end well."""
+    """Wait for it, and say why if it did not end well. `meanwhile` does a little work, and says if it found any."""
     output = sys.__stderr__ if limits.show_output else subprocess.DEVNULL
     process = subprocess.Popen(
         command,
@@ -60,7 +65,8 @@ def run_process(
     )
     try:
         for _ in progress(_waits(process, limits.timeout), f"Running the {name} script"):
-            pass
+            if not meanwhile():
+                time.sleep(0.01)
         if (status := process.poll()) is None:
             return f"it had run for {limits.timeout:g} seconds, the --timeout"
         return f"{name} quit with status {status}" if status > 0 else f"{name} was killed" if status else None
@@ -71,7 +77,6 @@ def run_process(
 def _waits(process: "subprocess.Popen[bytes]", timeout: float | None) -> Iterator[None]:
     start = time.monotonic()
     while process.poll() is None and (timeout is None or time.monotonic() - start < timeout):
-        time.sleep(0.01)
         yield
 
 

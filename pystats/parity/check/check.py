@@ -10,7 +10,8 @@ from pystats.errors import ArgumentError
 from pystats.io.tables.arguments import checked_path
 from pystats.parity.check.emit import check_destination, publish, write_script
 from pystats.parity.check.recording import recording_of
-from pystats.parity.check.refits import refit_report
+from pystats.parity.check.records import Records
+from pystats.parity.check.refits import Refits, refit_report
 from pystats.parity.check.run import run_script
 from pystats.parity.port.answers import check_target, read_answers, script_digest, write_answers
 from pystats.parity.port.causes import Sides
@@ -116,7 +117,8 @@ def _check_arguments(
 def _r_steps(script: Path, scratch: Path, limits: Limits, record: Path | None) -> Recording:
     script_text(script, ".R, .Rmd or .qmd")
     digest = script_digest(script)  # Before the run, in case the script is edited meanwhile.
-    recording = recording_of(run_script(script, scratch, limits, refits=False))
+    records = Records()
+    recording = recording_of(run_script(script, scratch, limits, records, refits=False), records.take)
     if record is not None and recording.steps:
         write_answers(recording, script, digest, record)
     return recording
@@ -125,8 +127,9 @@ def _r_steps(script: Path, scratch: Path, limits: Limits, record: Path | None) -
 def _check_alone(script: Path, scratch: Path, limits: Limits, emit: Path | None) -> CheckReport:
     staged = scratch / "emitted"
     staged.mkdir()
-    run = run_script(script, scratch, limits, refits=True)
-    report = refit_report(run, None if emit is None else partial(write_script, staged, script))
+    refits = Refits()
+    run = run_script(script, scratch, limits, refits, refits=True)
+    report = refit_report(run, refits, None if emit is None else partial(write_script, staged, script))
     if emit is not None and (count := len(list(staged.glob("*.py")))):
         publish(staged, emit)
         report.notes.append(f"Wrote {counted(count, 'Python script')}, each with its data, to {emit}")

@@ -15,8 +15,8 @@ from jinja2 import Environment, PackageLoader
 from pystats.base.hints import listing
 from pystats.errors import DataError
 from pystats.model.referee import referee_of
+from pystats.parity.check.events import Place
 from pystats.parity.check.model import Reproduction
-from pystats.parity.check.run import Place
 
 # The digests of the files that we wrote, which alone may be replaced.
 _MANIFEST = ".pystats-check.json"

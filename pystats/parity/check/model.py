@@ -2,7 +2,7 @@
 
 import re
 import warnings
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
@@ -55,11 +55,13 @@ class Reproduction:
     """What R's predictions from this model know it by."""
 
 
-def check_record(function: str, path: Path, engine: str) -> tuple[Verdict, Reproduction | None]:
+def check_record(
+    function: str, path: Path, engine: str, read: Callable[[Path], Any]
+) -> tuple[Verdict, Reproduction | None]:
     title, spelling = function, ""
     try:
         with warnings.catch_warnings(action="ignore"):
-            record = rbridge.run('record <- readRDS(path); record[names(record) != "frame"]', path=str(path))
+            record = read(path)
             title, spelling = _title(function, record), record.get("spelling", "")
             if "reason" in record:
                 raise FitError(record["reason"])

@@ -6,11 +6,10 @@ from typing import Any
 
 import numpy as np
 
-import rbridge
 from pystats.base.progress import progress
 from pystats.model.columns import RESPONSE
 from pystats.model.referee import referee_of
-from pystats.parity.check.run import Event, Run
+from pystats.parity.check.events import Event, Run
 from pystats.parity.port.ledger import Ledger
 from pystats.parity.port.slips import r_slips
 from pystats.parity.port.steps import Recording
@@ -32,11 +31,7 @@ _ACCOUNTED_FOR = (
 _EARLY_STOP = 1e-2
 
 
-def read_record(path: Path) -> Any:
-    return rbridge.run("readRDS(path)", path=str(path))
-
-
-def recording_of(run: Run, read: Callable[[Path], Any] = read_record) -> Recording:
+def recording_of(run: Run, read: Callable[[Path], Any]) -> Recording:
     ledger, notes = Ledger(), []
     for event in progress(run.events, "Reading R's steps", len(run.events)):
         if event.kind == "rows":

@@ -1,15 +1,16 @@
 """Checking an R script by itself: pystats repeats each of its fits and predictions."""
 
-from collections import Counter
+from collections import Counter, deque
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import replace
 
 from pystats.base.progress import progress
 from pystats.model.model import Model
+from pystats.parity.check.events import Event, Fits, Place, Run, Saved
 from pystats.parity.check.model import Reproduction, Verdict, check_record
 from pystats.parity.check.predictions import check_prediction
-from pystats.parity.check.recording import read_record, recording_of
-from pystats.parity.check.run import Event, Fits, Place, Run
+from pystats.parity.check.recording import recording_of
+from pystats.parity.check.records import Records
 from pystats.parity.port.slips import r_slips
 from pystats.parity.report import CheckReport, Finding, Outcome, counted
 
@@ -23,13 +24,40 @@ _FAULTS_SHOWN = 3
 Emit = Callable[[Place, Reproduction], None]
 
 
-def refit_report(run: Run, emit: Emit | None) -> CheckReport:
+class Refits(Records):
+    """Also the verdicts on the fits."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self._unjudged: deque[Saved] = deque()
+        self._judged: dict[Saved, tuple[Verdict, Reproduction | None]] = {}
+
+    def notice(self, saved: Saved) -> bool:
+        if (is_small := super().notice(saved)) and saved.function is not None:
+            self._unjudged.append(saved)
+        return is_small
+
+    def work_ahead(self) -> bool:
+        if not self._unjudged:
+            return super().work_ahead()
+        saved = self._unjudged.popleft()
+        self._judged[saved] = self.judge(saved)
+        return True
+
+    def judge(self, saved: Saved) -> tuple[Verdict, Reproduction | None]:
+        engine = "auto" if saved.turn < _FIRST_TURNS else "fast"
+        return self._judged.pop(saved, None) or check_record(
+            str(saved.function), saved.path, engine, self.take
+        )
+
+
+def refit_report(run: Run, source: Refits, emit: Emit | None) -> CheckReport:
     records = {
-        event.record: read_record(event.record)
+        event.record: source.take(event.record)
         for event in run.events
         if event.kind == "prediction" and event.record
     }
-    slips = r_slips(recording_of(run, lambda path: records.get(path) or read_record(path)).steps)
+    slips = r_slips(recording_of(run, lambda path: records.get(path) or source.take(path)).steps)
     predictions = [
         (event, event.record and records[event.record]) for event in run.events if event.kind == "prediction"
     ]
@@ -42,7 +70,7 @@ def refit_report(run: Run, emit: Emit | None) -> CheckReport:
     steps = []
     for place, fits in run.fits.items():
         verdicts = []
-        for verdict, model in _refitted(place, fits, emit):
+        for verdict, model in _refitted(place, fits, source, emit):
             verdicts.append(verdict)
             if model and model.key in wanted:
                 refits[model.key] = model.fit
@@ -54,13 +82,14 @@ def refit_report(run: Run, emit: Emit | None) -> CheckReport:
     return CheckReport(steps, run.problems, run.notes + slips, _conclusion(steps, bool(run.problems)))
 
 
-def _refitted(place: Place, fits: Fits, emit: Emit | None) -> Iterator[tuple[Verdict, Reproduction | None]]:
+def _refitted(
+    place: Place, fits: Fits, source: Refits, emit: Emit | None
+) -> Iterator[tuple[Verdict, Reproduction | None]]:
     emitted: set[str] = set()
-    for turn, path in enumerate(progress(fits.records, f"Checking line {place.line}", len(fits.records))):
-        early = turn < _FIRST_TURNS
-        verdict, model = check_record(place.function, path, "auto" if early else "fast")
+    for saved in progress(fits.records, f"Checking line {place.line}", len(fits.records)):
+        verdict, model = source.judge(saved)
         is_new = verdict.title not in emitted and len(emitted) < _MOST_EMITTED
-        if emit and model and (is_new or (early and not place.inside)):
+        if emit and model and (is_new or (saved.turn < _FIRST_TURNS and not place.inside)):
             emit(place, model)
             emitted.add(verdict.title)
         yield verdict, model

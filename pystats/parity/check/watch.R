@@ -15,8 +15,9 @@
 KINDS <- list()
 
 kind_of <- function(model) {
-  found <- lapply(class(model), function(class) names(Filter(function(kind) class %in% kind$class, KINDS)))
-  utils::head(unlist(found), 1L)
+  classes <- lapply(KINDS, `[[`, "class")
+  places <- match(class(model), unlist(classes, use.names = FALSE))
+  if (!all(is.na(places))) rep(names(KINDS), lengths(classes))[[places[!is.na(places)][[1]]]]
 }
 
 # Packages that only pass on a fit which the script itself spelled out.
@@ -114,7 +115,11 @@ place_of <- function(own) {
 # Saves a record and gives its file's name, or "" once its place has had its share.
 saved <- function(at, what, record) {
   busy <<- TRUE
-  on.exit(busy <<- FALSE)
+  jit <- compiler::enableJIT(0L) # Compiling our code would take longer than it saves.
+  on.exit({
+    busy <<- FALSE
+    compiler::enableJIT(jit)
+  })
   place <- paste(at$line, at$caller, what, at$inside)
   so_far <- get0(place, spent, inherits = FALSE, ifnotfound = c(records = 0, values = 0))
   if (so_far[["records"]] >= job$most || so_far[["values"]] >= job$most_values) return("")

@@ -1,6 +1,7 @@
 """From the engines' accounts to a verdict."""
 
 from collections.abc import Callable, Mapping, Sequence
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -47,7 +48,7 @@ def judge(
     index = model.frame.index if newdata is None else newdata.index
     sizes: dict[tuple[str, str], float] = {}
     notes: list[str] = []
-    matrices: dict[str, ErrorMatrix] = {}
+    matrices: Callable[[], dict[str, ErrorMatrix]] = dict
     ties: list[Any] = []
     shown: list[int] = []
     listed: dict[tuple[str, str], int] = {}
@@ -70,8 +71,11 @@ def judge(
         by_row = np.max([prediction_differences(side, referee) for side in others], axis=0)
         shown = _first_and_worst(by_row)
         sizes |= {("Prediction", _row_label(index, row)): float(by_row[row]) for row in shown}
-        matrices, tied, turned = _error_matrices(sides, model, newdata, cutoff, tolerance)
-        ties = index[tied].tolist()
+        turned: Any = False
+        if model.outcomes is not None:
+            classes, tied, turned = _classified(sides, cutoff, tolerance)
+            matrices = partial(_error_matrices, classes, model.outcomes, actual_classes(model, newdata))
+            ties = index[tied].tolist()
         if parting is None and (wrong := (by_row > tolerance) | turned).any():
             parting = Parting("predictions", f"rows {listing(index[wrong], 5)} differ")
     if ties:
@@ -95,10 +99,11 @@ def judge(
             )
     if why and not stops_early:
         notes.append(f"{why} In R too, their digits are noise, even where the engines agree.")
-    table = _table(sides, sizes, {row: _row_label(index, row) for row in shown}, listed, tolerance)
+    table = partial(_table, sides, sizes, {row: _row_label(index, row) for row in shown}, listed, tolerance)
     terms = {side.engine: list(side.terms) for side in sides}
+    largest = float(np.nanmax([0, *sizes.values()])) if sizes else np.nan
     return Comparison(
-        model.request, dict(fits), table, terms, matrices, ties, tolerance, parting, noisy, notes
+        model.request, dict(fits), terms, largest, ties, tolerance, parting, noisy, notes, table, matrices
     )
 
 
@@ -111,26 +116,27 @@ def _row_label(index: pd.Index, row: int) -> str:
     return f"row {index[row]}" if index.is_unique else f"row {index[row]} (position {row})"
 
 
-def _error_matrices(
-    sides: Sequence[Side], model: Model, newdata: pd.DataFrame | None, cutoff: float, tolerance: float
-) -> tuple[dict[str, ErrorMatrix], Any, Any]:
-    """Each side's matrix, the tied rows, and the other rows whose class differs."""
-    if (labels := model.outcomes) is None:
-        nowhere = np.zeros(len(sides[-1].predictions), dtype=bool)
-        return {}, nowhere, nowhere
+def _classified(sides: Sequence[Side], cutoff: float, tolerance: float) -> tuple[dict[str, Floats], Any, Any]:
+    """Each side's classes, the tied rows, and the other rows whose class differs."""
     classes, near = zip(*(classify(side.predictions, cutoff, tolerance) for side in sides), strict=True)
     tied = np.any(near, axis=0)
     turned = np.any([np.abs(chosen - classes[-1]) > 0 for chosen in classes], axis=0) & ~tied
-    actual = actual_classes(model, newdata)
+    return {side.engine: chosen for side, chosen in zip(sides, classes, strict=True)}, tied, turned
 
+
+def _error_matrices(
+    classes: Mapping[str, Floats], labels: list[Any], actual: Floats | None
+) -> dict[str, ErrorMatrix]:
     def labelled(places: Floats) -> Any:
         return pd.Categorical.from_codes(np.nan_to_num(places, nan=-1).astype(int), pd.Index(labels))
 
-    if actual is None or any(np.isnan(actual + chosen).all() for chosen in classes):
-        return {}, tied, turned
+    if actual is None or any(np.isnan(actual + chosen).all() for chosen in classes.values()):
+        return {}
     positive = labels[1] if len(labels) == 2 else None
-    matrices = [error_matrix(labelled(actual), labelled(chosen), positive) for chosen in classes]
-    return {side.engine: matrix for side, matrix in zip(sides, matrices, strict=True)}, tied, turned
+    return {
+        engine: error_matrix(labelled(actual), labelled(chosen), positive)
+        for engine, chosen in classes.items()
+    }
 
 
 def _table(

@@ -2,6 +2,7 @@
 
 import math
 import textwrap
+from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cached_property
 from importlib.metadata import version
@@ -27,9 +28,8 @@ class Comparison(Printout):
     request: Request
     fits: dict[str, Model]
     """By engine. R's is absent where it used other rows or columns."""
-    table: pd.DataFrame
     terms: dict[str, list[str]]
-    error_matrices: dict[str, ErrorMatrix]
+    largest_difference: float
     ties: list[Any]
     """The rows predicted within tolerance of the cutoff."""
     tolerance: float
@@ -37,14 +37,21 @@ class Comparison(Printout):
     noisy: bool
     """Whether the engines differ only as R differs from itself."""
     notes: list[str]
+    # These two take as long as a small fit, and a check of a loop shows neither.
+    _make_table: Callable[[], pd.DataFrame]
+    _make_error_matrices: Callable[[], dict[str, ErrorMatrix]]
+
+    @cached_property
+    def table(self) -> pd.DataFrame:
+        return self._make_table()
+
+    @cached_property
+    def error_matrices(self) -> dict[str, ErrorMatrix]:
+        return self._make_error_matrices()
 
     @property
     def ok(self) -> bool:
         return self.parting is None
-
-    @property
-    def largest_difference(self) -> float:
-        return float(self.table["difference"].max())
 
     @property
     def verdict(self) -> str:

@@ -5,7 +5,7 @@ from functools import partial
 from itertools import compress
 
 import numpy as np
-from scipy.linalg.lapack import dtrtrs
+from scipy.linalg.lapack import dtrtri
 
 from pystats.base.arrays import Bools, Floats
 from pystats.base.progress import progress
@@ -92,7 +92,7 @@ def _same_information(earlier: Step, later: Step) -> bool:
     """Under separation the information in some direction falls by about e at each iteration."""
     if len(earlier.triangle) != len(later.triangle):
         return False
-    ratio = dtrtrs(earlier.triangle, later.triangle.T, trans=1)[0]
+    ratio = later.triangle @ dtrtri(earlier.triangle)[0] if len(later.triangle) else later.triangle
     # A row of a triangle has no sign of its own.
     return float(np.linalg.norm(np.abs(ratio) - np.eye(len(ratio)))) < 0.15
 
