@@ -15,7 +15,7 @@ from pystats.formula.contrasts import POLYNOMIAL, TREATMENT, Contrast, Contrasts
 from pystats.formula.matrix import Indicators, ModelMatrix, Product
 from pystats.formula.repeats import Learned
 from pystats.formula.terms import MAX_COLUMNS, Terms
-from pystats.formula.values import Matrix, Picked, Value, level_codes, numbers
+from pystats.formula.values import Matrix, Numeric, Picked, Value, level_codes, numbers
 
 # Dummies are held as codes from this many columns and cells on; below it, writing them out is quicker.
 _SPARSE_COLUMNS, _SPARSE_CELLS = 6, 40_000
@@ -125,6 +125,15 @@ class Design:
         groups: list[Indicators] = []
         start = len(products)
         for term, flags, width in zip(self.terms.members, self.contrasts, self.widths, strict=True):
+            if (
+                len(term) == 1
+                and type(only := values[term[0]]) is Numeric
+                and not self.variables[term[0]].levels
+            ):
+                products.append(Product((only.values,)))  # The commonest term, by a short cut.
+                positions.append(start)
+                start += 1
+                continue
             members = [
                 (self.variables[member], values[member], flag)
                 for member, flag in zip(term, flags, strict=True)

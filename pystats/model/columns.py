@@ -45,6 +45,8 @@ def as_columns(x: Any, argument: str, names: list[str] | None = None) -> pd.Data
 
 
 def check_numbers(table: pd.DataFrame, argument: str) -> None:
+    if set(table.dtypes.tolist()) == {np.dtype(float)} and np.isfinite(table.to_numpy().sum()):
+        return
     for name, column in table.items():
         value = value_of(column, str(name))
         if isinstance(value, Factor):

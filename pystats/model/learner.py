@@ -40,6 +40,8 @@ class Learner(Model):
         return self
 
     def encoded(self, newdata: Any) -> NewRows:
+        if isinstance(newdata, NewRows):
+            return newdata
         if newdata is None:
             return NewRows(self.frame.matrix, None, None, values=dict(enumerate(self.frame.rows.values)))
         return encode_new(self.design, as_frame(newdata, "newdata"), self.request.options)

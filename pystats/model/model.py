@@ -171,11 +171,14 @@ class Model(Printout):
         """The same for rows that are already encoded, where the kind's encoding is "matrix"."""
         raise NotImplementedError
 
-    def probabilities(self, newdata: pd.DataFrame) -> Floats:
-        """A column for each outcome."""
-        return by_class(self.means(newdata))
+    def any_means(self, rows: pd.DataFrame | NewRows) -> Floats:
+        return self.block_means(rows) if isinstance(rows, NewRows) else self.means(rows)
 
-    def class_codes(self, newdata: pd.DataFrame) -> Ints:
+    def probabilities(self, newdata: pd.DataFrame | NewRows) -> Floats:
+        """A column for each outcome."""
+        return by_class(self.any_means(newdata))
+
+    def class_codes(self, newdata: pd.DataFrame | NewRows) -> Ints:
         """Each row's predicted place among the outcomes, or -1."""
         return likeliest(self.probabilities(newdata))
 

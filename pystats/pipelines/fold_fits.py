@@ -51,7 +51,7 @@ def _predicted(fit: Model, rows: NewRows | pd.DataFrame, truth: Value, last_wins
         and (fit.votes or not fit.has_probabilities)
     ):
         return predicted_by_votes(fit, rows, truth, fit.has_probabilities)
-    means = fit.means(rows) if isinstance(rows, pd.DataFrame) else fit.block_means(rows)
+    means = fit.any_means(rows)
     if isinstance(rows, NewRows) and rows.lacks_level is not None:
         means[rows.lacks_level] = np.nan
     if not isinstance(truth, Factor):
@@ -60,7 +60,9 @@ def _predicted(fit: Model, rows: NewRows | pd.DataFrame, truth: Value, last_wins
     return Predicted(truth, means, likeliest(means, last_wins_tie))
 
 
-def predicted_by_votes(fit: Model, rows: pd.DataFrame, truth: Factor, with_probabilities: bool) -> Predicted:
+def predicted_by_votes(
+    fit: Model, rows: pd.DataFrame | NewRows, truth: Factor, with_probabilities: bool
+) -> Predicted:
     places = _places(fit, truth)
     codes = np.array([*places, -1])[fit.class_codes(rows)]
     means = spread_over(fit.probabilities(rows), places, len(truth.levels)) if with_probabilities else None

@@ -12,9 +12,9 @@ import pytest
 
 from pystats.errors import DataError
 from pystats.parity.check.emit import check_destination, publish, write_script
+from pystats.parity.check.events import Place
 from pystats.parity.check.model import Reproduction
 from pystats.parity.check.recipe import Recipe
-from pystats.parity.check.events import Place
 from pystats.parity.compare.side import native_side
 
 

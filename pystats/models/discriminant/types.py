@@ -61,8 +61,8 @@ class Discriminant(Learner):
             rows, lambda x: from_log_scores(self.log_densities(x) + np.log(self.shares)[:, None])
         )
 
-    def class_codes(self, newdata: pd.DataFrame) -> Ints:
-        return largest_column(self.row_means(newdata), _TIED)
+    def class_codes(self, newdata: pd.DataFrame | NewRows) -> Ints:
+        return largest_column(self.any_means(newdata), _TIED)
 
     def other_predictions(self, newdata: pd.DataFrame | None) -> dict[str, pd.DataFrame]:
         return {}

@@ -138,7 +138,8 @@ def knn(
     with_shares, train = flag("prob", prob), as_columns(train, "train") if isinstance(train, str) else train
     fit = cast(Knn3, fit_request(request_for_columns("knn3", train, cl, ("train", "cl"), k=k, engine=engine)))
     rows = as_columns(test, "test", column_names(fit.design))
-    check_numbers(rows[rows.columns.intersection(column_names(fit.design))], "test")
+    is_used = np.isin(rows.columns, column_names(fit.design))
+    check_numbers(rows if is_used.all() else rows.loc[:, is_used], "test")
     shares = fit.row_means(rows)
     classes: pd.Series[Any] = fit.as_classes(class_winners(shares), rows)
     if with_shares:

@@ -1,6 +1,7 @@
 """A fitted `knn3`."""
 
-from dataclasses import dataclass
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
@@ -9,6 +10,7 @@ import pandas as pd
 from pystats.base.arguments import public
 from pystats.base.arrays import Floats, Ints
 from pystats.base.hints import choice
+from pystats.errors import warn
 from pystats.formula.newdata import NewRows
 from pystats.model.centrality import remoteness
 from pystats.model.columns import new_columns
@@ -16,6 +18,7 @@ from pystats.model.learner import Learner, labelled, plain_columns
 from pystats.model.model import Traits
 from pystats.model.probabilities import likeliest
 from pystats.models.neighbours.search import Neighbours
+from pystats.rng.arguments import whole_number
 from pystats.rng.sampling import sample_positions
 from pystats.rng.ties import largest_column
 from pystats.stats.counts import Counts
@@ -27,6 +30,8 @@ class Knn3(Learner):
 
     classes: list[Any]
     neighbours: Neighbours
+    searched: tuple[NewRows, Floats] | None = None
+    """Some rows whose shares of the votes are already known."""
 
     @property
     def k(self) -> int:
@@ -44,12 +49,29 @@ class Knn3(Learner):
     def traits(self) -> Traits:
         return super().traits._replace(method=f"knn, k = {self.k}")
 
-    def block_means(self, rows: NewRows) -> Floats:
-        votes = self.neighbours.votes(plain_columns(self.design, rows.matrix).to_array())
-        return np.asarray(votes / votes.sum(axis=1, keepdims=True))
+    def _shares(self, rows: NewRows, ks: Sequence[int]) -> Floats:
+        votes = self.neighbours.votes(plain_columns(self.design, rows.matrix).to_array(), ks)
+        return np.asarray(votes / votes.sum(axis=2, keepdims=True))
 
-    def class_codes(self, newdata: pd.DataFrame) -> Ints:
-        return _drawn_winners(self.row_means(newdata))
+    def block_means(self, rows: NewRows) -> Floats:
+        if self.searched and self.searched[0] is rows:
+            return self.searched[1]
+        shares: Floats = self._shares(rows, [self.k])[0]
+        return shares
+
+    def for_each_k(self, ks: Sequence[int], rows: NewRows) -> list["Knn3"]:
+        """A model for each k, for which one search among these rows is enough."""
+        if max(ks) > self.nobs:
+            warn(f"k = {max(ks):,} exceeds the {self.nobs:,} training rows. As in R, they all vote.")
+        ks = [min(whole_number("k", k, 1), self.nobs) for k in ks]
+        widest = replace(self, neighbours=replace(self.neighbours, k=max(ks)))
+        return [
+            replace(self, neighbours=replace(self.neighbours, k=k), searched=(rows, shares))
+            for k, shares in zip(ks, widest._shares(rows, ks), strict=True)
+        ]
+
+    def class_codes(self, newdata: pd.DataFrame | NewRows) -> Ints:
+        return _drawn_winners(self.any_means(newdata))
 
     @public
     def predict(self, newdata: Any = None, type: str | None = None) -> Any:

@@ -89,7 +89,7 @@ class RFit(Model):
             return floats_of(self._probabilities(newdata, {}))
         return floats_of(self._predicted(newdata, self.settings.spelling.numbers, {}, "numbers"))
 
-    def class_codes(self, newdata: pd.DataFrame) -> Ints:
+    def class_codes(self, newdata: Any) -> Ints:
         return np.asarray(self._classes(newdata, {}).cat.codes, dtype=np.intp)
 
     def _check_classifier(self) -> None:

@@ -129,7 +129,7 @@ class Tree(Learner):
             ends[stopped] = places[node]
         return ends
 
-    def _ends(self, newdata: pd.DataFrame | None) -> Ints:
+    def _ends(self, newdata: pd.DataFrame | NewRows | None) -> Ints:
         return self._places(self.encoded(newdata), "growing" if newdata is None else "predicting")
 
     def block_means(self, rows: NewRows) -> Floats:
@@ -139,7 +139,7 @@ class Tree(Learner):
     def fitted_means(self) -> Floats:
         return self.node_means[self._ends(None)]
 
-    def class_codes(self, newdata: pd.DataFrame | None) -> Ints:
+    def class_codes(self, newdata: pd.DataFrame | NewRows | None) -> Ints:
         return np.array([node.value for node in self.nodes], dtype=np.intp)[self._ends(newdata)]
 
     @public

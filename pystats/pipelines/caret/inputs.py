@@ -12,6 +12,7 @@ from pystats.errors import warn
 from pystats.formula.design import Design
 from pystats.formula.frame import RowOptions
 from pystats.formula.newdata import encode_new
+from pystats.formula.values import Numeric, Value
 from pystats.model.columns import column_names
 from pystats.model.learner import plain_columns
 
@@ -40,6 +41,11 @@ class Inputs:
                 )
             return replace(self, centres=centres, scales=np.where(varies, x.std(axis=0, ddof=1), 1))
         return replace(self, centres=centres, scales=scales)
+
+    def values(self, x: Floats) -> dict[int, Value]:
+        """The columns, by their places among the variables of a model."""
+        columns = np.ascontiguousarray(((x - self.centres) / self.scales if self.pre_process else x).T)
+        return dict(enumerate(map(Numeric, columns), 1))
 
     def table(self, x: Floats, index: pd.Index | None = None) -> pd.DataFrame:
         return pd.DataFrame((x - self.centres) / self.scales, index, self.names, copy=False)

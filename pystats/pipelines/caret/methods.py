@@ -24,7 +24,12 @@ class Method:
     shared: str = ""
     """The argument whose values are all tried on one fit."""
     shared_fit: Callable[[list[float]], dict[str, Any]] = lambda _: {}
-    variant: Callable[[Any, float], Model] = lambda model, _: model
+    variants: Callable[[Any, list[float], Any], list[Model]] = lambda model, *_: [model]
+    """From that fit, a model for each value. It is told which rows they will predict."""
+    last_values: list[float] | None = None
+    """The values for which the last fit is made, if not the best one alone."""
+    seeds_each_value: bool = False
+    """Whether caret fits afresh for each value of the shared argument, and so with a seed of its own."""
     takes_numbers: bool = False
     takes_classes: bool = True
     has_family: bool = False
@@ -58,6 +63,10 @@ METHODS = {
         "k-Nearest Neighbors",
         lambda _, length: pd.DataFrame({"k": 5 + 2 * np.arange(length)}),
         {"k": False},
+        "k",
+        lambda ks: {"k": min(ks)},
+        lambda model, ks, rows: [model] if rows is None else model.for_each_k(ks, rows),
+        seeds_each_value=True,
     ),
     "multinom": Method(
         "multinom",
@@ -72,7 +81,8 @@ METHODS = {
         {"cp": False},
         "cp",
         lambda cps: {"cp": min(cps), "xval": 0},
-        lambda tree, cp: tree.pruned(cp),
+        lambda tree, cps, _: list(map(tree.pruned, cps)),
+        last_values=[0],  # caret grows its last tree whole, and then prunes it.
         takes_numbers=True,
     ),
     "glmnet": Method(
@@ -81,7 +91,7 @@ METHODS = {
         _penalty_grid,
         {"lambda": False, "alpha": True},
         "lambda",
-        variant=lambda path, s: path.as_asked(s=s),
+        variants=lambda path, penalties, _: [path.as_asked(s=s) for s in penalties],
         takes_numbers=True,
         has_family=True,
     ),

@@ -1,6 +1,8 @@
 """The rows that `train` resamples, and the fits of its candidates to some of them."""
 
+from collections.abc import Callable
 from dataclasses import dataclass, replace
+from functools import cache, cached_property
 from typing import Any
 
 import numpy as np
@@ -11,11 +13,14 @@ from pystats.base.frames import as_frame
 from pystats.base.hints import listing
 from pystats.base.inputs import Data
 from pystats.errors import ArgumentError, DataError, warn
-from pystats.formula.frame import ModelFrame
-from pystats.formula.values import Factor, Numeric, Value, as_factor
+from pystats.formula.frame import CompleteRows, ModelFrame
+from pystats.formula.newdata import NewRows
+from pystats.formula.values import Factor, Numeric, Value, as_factor, keeps_levels
 from pystats.model.fitting import fit_request, quick_engine, request_for
 from pystats.model.learner import plain_columns
 from pystats.model.model import Model
+from pystats.model.registry import kind_named
+from pystats.model.request import Request
 from pystats.pipelines.caret.inputs import OUTCOME, Inputs
 from pystats.pipelines.caret.methods import Method
 from pystats.pipelines.columns import dtype_of
@@ -42,35 +47,89 @@ class Problem:
             else outcome.values
         )
 
-    def fit(self, rows: Ints | slice, scales: bool = True, **arguments: Any) -> tuple[Inputs, Model]:
-        inputs = self.inputs.learned_from(self.x[rows]) if scales else self.inputs
-        table = inputs.table(self.x[rows], self.index[rows]).assign(**{OUTCOME: self.y[rows]})
+    def _request(self, table: pd.DataFrame, arguments: dict[str, Any]) -> Request:
         request = request_for(self.method.kind, f"{OUTCOME} ~ .", table, **self.arguments | arguments)
-        return inputs, fit_request(replace(request, engine=quick_engine(request), data_name="dat"))
+        return replace(request, engine=quick_engine(request), data_name="dat")
 
-    def models(
-        self, rows: Ints | slice, candidates: pd.DataFrame, is_last: bool = False
-    ) -> tuple[Inputs, list[Model]]:
-        """The candidates differ only in the method's shared argument."""
-        method, first = self.method, candidates.to_dict("records")[0]
+    def _table(self, inputs: Inputs, rows: Ints | slice) -> pd.DataFrame:
+        return inputs.table(self.x[rows], self.index[rows]).assign(**{OUTCOME: self.y[rows]})
+
+    def fit(self, inputs: Inputs, rows: Ints | slice = slice(None), **arguments: Any) -> Model:
+        return fit_request(self._request(self._table(inputs, rows), arguments))
+
+    def _settings(self, candidates: pd.DataFrame) -> tuple[dict[str, Any], list[float]]:
+        """The arguments that the candidates have alike, and each one's value of the shared one."""
+        shared, first = self.method.shared, candidates.to_dict("records")[0]
         own = {
             str(name): value
             for name, value in first.items()
-            if name not in (method.shared, "parameter", "intercept")
+            if name not in (shared, "parameter", "intercept")
         }
-        values = candidates[method.shared].tolist() if method.shared else [0]
-        # caret grows its last tree whole, and then prunes it.
-        inputs, model = self.fit(rows, **own, **method.shared_fit([0] if is_last else values))
-        return inputs, [method.variant(model, value) for value in values]
+        return own, candidates[shared].tolist() if shared else [0]
 
-    def trial(self, candidates: pd.DataFrame, seeds: dict[Split, int], with_probabilities: bool) -> Trial:
+    def last_fit(self, best: pd.DataFrame) -> tuple[Inputs, Model]:
+        (own, values), method, inputs = self._settings(best), self.method, self.inputs.learned_from(self.x)
+        model = self.fit(inputs, **own, **method.shared_fit(method.last_values or values))
+        return inputs, method.variants(model, values, None)[0]
+
+    @cached_property
+    def _whole(self) -> pd.DataFrame:
+        return self._table(self.inputs, slice(None))
+
+    def _fold_fitter(
+        self, arguments: dict[str, Any]
+    ) -> Callable[[Split], tuple[Model, pd.DataFrame | NewRows]]:
+        """Every fold has the same columns, so one design serves them all, unless it lacks a class or a value."""
+        kind, classes = (
+            kind_named(self.method.kind),
+            [self.outcome] if isinstance(self.outcome, Factor) else [],
+        )
+        is_plain = (
+            kind.referee is not None
+            and self.arguments.keys().isdisjoint(("weights", "offset"))
+            and bool(np.isfinite(self.x).all())
+        )
+
+        @cache
+        def shared() -> tuple[Request, ModelFrame]:
+            request = self._request(self._whole, arguments)
+            return request, kind.frame(request)
+
+        def fitted(split: Split) -> tuple[Model, pd.DataFrame | NewRows]:
+            x, held_out = self.x.T.take(split.in_id, axis=1).T, self.x[split.out_id]
+            inputs = self.inputs.learned_from(x)
+            if not is_plain:
+                return self.fit(inputs, split.in_id, **arguments), inputs.table(held_out)
+            (request, whole), values = shared(), inputs.values(held_out)
+            if whole.rows.kept is None and keeps_levels(classes, split.in_id):
+                columns = (whole.response.take(split.in_id), *inputs.values(x).values())
+                rows = CompleteRows(columns, None, None, split.in_id, whole.rows.omitted)
+                model = fit_request(request, replace(whole, rows=rows))
+            else:
+                model = self.fit(inputs, split.in_id, **arguments)
+            return model, NewRows(model.design.matrix(values, len(held_out)), None, None, values=values)
+
+        return fitted
+
+    def trial(
+        self, candidates: pd.DataFrame, seeds: dict[Split, list[int]], with_probabilities: bool
+    ) -> Trial:
+        """The candidates differ only in the method's shared argument. They have one seed, or one each."""
+        own, values = self._settings(candidates)
+        fitted = self._fold_fitter(own | self.method.shared_fit(values))
+
         def on_fold(split: Split) -> list[Predicted]:
-            set_seed(seeds[split])
-            inputs, models = self.models(split.in_id, candidates)
-            rows, truth = inputs.table(self.x[split.out_id]), self.outcome.take(split.out_id)
-            if isinstance(truth, Factor):
-                return [predicted_by_votes(model, rows, truth, with_probabilities) for model in models]
-            return [Predicted(truth, model.means(rows)) for model in models]
+            set_seed(seeds[split][0])
+            (fit, rows), truth, found = fitted(split), self.outcome.take(split.out_id), []
+            for place, model in enumerate(self.method.variants(fit, values, rows)):
+                if 0 < place < len(seeds[split]):
+                    set_seed(seeds[split][place])
+                found.append(
+                    predicted_by_votes(model, rows, truth, with_probabilities)
+                    if isinstance(truth, Factor)
+                    else Predicted(truth, model.any_means(rows))
+                )
+            return found
 
         return on_fold
 
@@ -105,7 +164,7 @@ def candidates_for(problem: Problem, tune_grid: Data | None, length: int) -> pd.
     method = problem.method
     if tune_grid is None:
         return (
-            method.grid(lambda **arguments: problem.fit(slice(None), False, **arguments)[1], length)
+            method.grid(lambda **arguments: problem.fit(problem.inputs, **arguments), length)
             .drop_duplicates()
             .reset_index(drop=True)
         )

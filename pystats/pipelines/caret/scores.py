@@ -1,5 +1,6 @@
 """caret's summaries of held-out predictions, and its choice of the best candidate."""
 
+import warnings
 from dataclasses import replace
 from typing import Any
 
@@ -42,16 +43,21 @@ def _pooled(folds: list[Assessment], metrics: dict[str, Any]) -> list[float]:
     return [value for *_, value in scores(Predicted(truth, *joined), list(metrics.values()))]
 
 
+def _values(folds: list[Assessment], metrics: dict[str, Any]) -> list[list[float]]:
+    return [[value for *_, value in fold.scores] or [np.nan] * len(metrics) for fold in folds]
+
+
 def by_resample(folds: list[Assessment], metrics: dict[str, Any]) -> pd.DataFrame:
-    rows = [[value for *_, value in fold.scores] or [np.nan] * len(metrics) for fold in folds]
-    return pd.DataFrame(rows, columns=list(metrics))
+    return pd.DataFrame(np.array(_values(folds, metrics)), columns=list(metrics))
 
 
 def summarised(candidates: list[list[Assessment]], metrics: dict[str, Any], is_pooled: bool) -> pd.DataFrame:
     if is_pooled:
         return pd.DataFrame([_pooled(folds, metrics) for folds in candidates], columns=list(metrics))
-    tables = (by_resample(folds, metrics) for folds in candidates)
-    return pd.DataFrame([{**each.mean(), **each.std().add_suffix("SD")} for each in tables])
+    values = np.array([_values(folds, metrics) for folds in candidates])
+    with warnings.catch_warnings(action="ignore"):  # NumPy warns where every fold failed.
+        figures = np.hstack([np.nanmean(values, axis=1), np.nanstd(values, axis=1, ddof=1)])
+    return pd.DataFrame(figures, columns=[*metrics, *(f"{name}SD" for name in metrics)])
 
 
 def best_of(results: pd.DataFrame, method: Method, metric: str, found: list[list[Assessment]]) -> int:

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from typing import Any
 
+import numpy as np
 import pandas as pd
 
 from pystats.base.arguments import public
@@ -118,7 +119,7 @@ def train(
     else:
         _draw_as_caret_does(problem.outcome, control)
     best_tune = grid.loc[[best]].reset_index(drop=True)
-    inputs, (model,) = problem.models(slice(None), best_tune, is_last=True)
+    inputs, model = problem.last_fit(best_tune)
     results = results.sort_values(list(grid.columns)).reset_index(drop=True)
     sizes = [len(split.in_id) for split in folds]
     return Train(
@@ -147,13 +148,14 @@ def _assessed(
     shared = problem.method.shared
     others = [name for name in grid if name != shared]
     groups = [part for _, part in grid.groupby(others, sort=bool(shared))] if others else [grid]
-    *seeds, last = (sample_positions(_LARGEST_SEED, len(folds) * len(groups) + 1) + 1).tolist()
+    fits = len(grid) if problem.method.seeds_each_value else len(groups)
+    seeds = sample_positions(_LARGEST_SEED, len(folds) * fits + 1) + 1
     trials = []
-    for place, part in enumerate(groups):
-        own = dict(zip(folds, seeds[place :: len(groups)], strict=True))
-        trials.append((problem.trial(part, own, with_probabilities), part.index.tolist()))
+    for part, own in zip(groups, np.hsplit(seeds[:-1].reshape(-1, fits), len(groups)), strict=True):
+        by_fold = dict(zip(folds, own.tolist(), strict=True))
+        trials.append((problem.trial(part, by_fold, with_probabilities), part.index.tolist()))
     found = assess(folds, trials, metrics)
-    set_seed(last)
+    set_seed(int(seeds[-1]))
     return found
 
 
