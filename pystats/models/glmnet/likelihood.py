@@ -1,5 +1,6 @@
 """The likelihoods of several fits to the same rows, each with its own weights."""
 
+from pystats.base.gram import gram
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
@@ -88,17 +89,18 @@ class Likelihoods:
         return Hessian(self._curvature(beta, columns))
 
     def _roots(self, beta: Floats, x: Floats, weights: Floats) -> Floats:
-        mu = mean_of(self.family, beta @ x)
-        return np.asarray(
-            np.sqrt(
-                weights
-                * (mu * (1 - mu) if self.family == "binomial" else mu if self.family == "poisson" else 1)
-            )
-        )
+        if self.family == "gaussian":
+            return np.sqrt(weights)
+        eta = beta @ x
+        variances = np.exp(eta if self.family == "poisson" else -np.abs(eta))
+        if self.family == "binomial":
+            variances /= np.square(variances + 1)
+        return np.asarray(np.sqrt(weights * variances))
 
     def _curvature(self, beta: Floats, columns: Ints) -> Floats:
         def of_block(block: tuple[Floats, Floats]) -> Floats:
             x = block[0][columns]
-            return np.array([(scaled := x * root) @ scaled.T for root in self._roots(beta, *block)])
+            scaled = np.empty_like(x)
+            return np.array([gram(np.multiply(x, root, out=scaled)) for root in self._roots(beta, *block)])
 
         return sum_over(self._blocks, of_block)

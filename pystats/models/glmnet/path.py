@@ -18,6 +18,8 @@ _FEWEST_STEPS, _LEAST_GAIN, _MOST_EXPLAINED = 5, 1e-5, 0.999
 _CONVERGED, _MOST_ITERATIONS, _DAMPING = 1e-10, 200, 1e-11
 # With many columns, each fold has its own few that matter, and is quicker alone.
 _MOST_WEIGHTS, _FEW_COLUMNS = 20_000_000, 80
+# Up to so many columns, a fresh Hessian at each penalty costs less than the iterations that it saves.
+_CHEAP_HESSIAN = 100
 
 
 @dataclass(frozen=True, eq=False)
@@ -47,7 +49,7 @@ class Penalty:
 
 
 class _Solver:
-    """It keeps its Hessian from one penalty to the next, for as long as that gives quick progress."""
+    """It keeps a large Hessian from one penalty to the next, for as long as that gives quick progress."""
 
     def __init__(self, likelihoods: Likelihoods, beta: Floats) -> None:
         self.likelihoods, self.beta = likelihoods, beta
@@ -61,6 +63,8 @@ class _Solver:
             return loss + (lasso * np.abs(beta) + ridge * beta * beta / 2).sum(axis=1)
 
         direction, before = guess - self.beta, np.inf
+        if len(self.columns) <= _CHEAP_HESSIAN and self.likelihoods.family != "gaussian":
+            self.hessian = None
         for _ in range(_MOST_ITERATIONS):
             ceiling = cost(self.loss, self.beta)
             ceiling += 1e-12 * (1 + np.abs(ceiling))
@@ -148,8 +152,9 @@ def _repeats(z: Floats) -> Bools:
     """Which standardised columns are an earlier one again, or minus it."""
     marks = np.abs(z @ np.random.default_rng(0).normal(size=z.shape[1]))
     order, found = np.argsort(marks), np.zeros(len(z), dtype=bool)
-    for alike in np.split(order, np.flatnonzero(np.diff(marks[order]) > 1e-9) + 1):
-        first, *others = np.sort(alike)
+    starts = np.flatnonzero(np.diff(marks[order], prepend=-1, append=np.inf) > 1e-9)
+    for run in np.flatnonzero(np.diff(starts) > 1):
+        first, *others = np.sort(order[starts[run] : starts[run + 1]])
         for other in others:
             found[other] = np.allclose(z[other], z[first] * np.sign(z[other] @ z[first]), rtol=0, atol=1e-11)
     return found
