@@ -1,6 +1,5 @@
 """The likelihoods of several fits to the same rows, each with its own weights."""
 
-from pystats.base.gram import gram
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
@@ -9,6 +8,7 @@ import numpy as np
 from scipy.special import expit, xlogy
 
 from pystats.base.arrays import Floats, Ints
+from pystats.base.gram import gram
 from pystats.base.threads import sum_over
 from pystats.models.glmnet.quadratic import Hessian
 

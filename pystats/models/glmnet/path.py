@@ -17,7 +17,7 @@ _ENDLESS, _LEAST_ALPHA = 9.9e35, 1e-3
 _FEWEST_STEPS, _LEAST_GAIN, _MOST_EXPLAINED = 5, 1e-5, 0.999
 _CONVERGED, _MOST_ITERATIONS, _DAMPING = 1e-10, 200, 1e-11
 # With many columns, each fold has its own few that matter, and is quicker alone.
-_MOST_WEIGHTS, _FEW_COLUMNS = 20_000_000, 80
+_MOST_WEIGHTS, _FEW_COLUMNS = 20_000_000, 200
 # Up to so many columns, a fresh Hessian at each penalty costs less than the iterations that it saves.
 _CHEAP_HESSIAN = 100
 

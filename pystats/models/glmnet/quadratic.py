@@ -1,42 +1,71 @@
 """The exact minimum of a quadratic with a lasso penalty. The first axis of each array counts the problems."""
 
-from typing import NamedTuple
+from collections.abc import Callable
+from dataclasses import dataclass, field
 
 import numpy as np
+from scipy.linalg.lapack import dpotrs
 
 from pystats.base.arrays import Bools, Floats
 
+Solver = Callable[[Floats], Floats]
 
-class Hessian(NamedTuple):
+
+def _solver(squares: Floats, diagonal: Floats | float) -> Solver:
+    """For each matrix plus its diagonal. It overwrites them."""
+    squares.reshape(len(squares), -1)[:, :: squares.shape[1] + 1] += diagonal
+    try:
+        lowers = np.linalg.cholesky(squares)
+    except np.linalg.LinAlgError:  # Rounding can outweigh the damping.
+        return lambda targets: np.asarray(np.linalg.solve(squares, targets[..., None])[..., 0], float)
+    return lambda targets: np.array(
+        [dpotrs(lower.T, each)[0] for lower, each in zip(lowers, targets, strict=True)]
+    )
+
+
+def _times(matrices: Floats, vectors: Floats) -> Floats:
+    return np.asarray((matrices @ vectors[..., None])[..., 0])
+
+
+@dataclass(frozen=True, eq=False)
+class Hessian:
     matrix: Floats
     is_root: bool = False
     """With more columns than rows, `matrix` is the weighted table, and the Hessian its cross-product."""
+    _factored: dict[bytes, Solver] = field(default_factory=dict)
+    """The last system, as the next iteration mostly poses it again."""
 
     def times(self, vectors: Floats) -> Floats:
-        inner = self.matrix.swapaxes(1, 2) @ vectors[..., None] if self.is_root else vectors[..., None]
-        return np.asarray((self.matrix @ inner)[..., 0])
+        return _times(self.matrix, _times(self.matrix.swapaxes(1, 2), vectors) if self.is_root else vectors)
 
     def solve(self, diagonal: Floats, active: Bools, targets: Floats) -> Floats:
         """With the diagonal added, and only the active rows and columns."""
-        solution, used = np.zeros_like(targets), np.flatnonzero(active.any(axis=0))
-        part = self.matrix if len(used) == active.shape[1] else self.matrix[:, used]
-        diagonal, active = diagonal[:, used], active[:, used]
-        targets = np.where(active, targets[:, used], 0)[..., None]
-        if (
-            self.is_root and len(used) > 2 * part.shape[2]
-        ):  # Woodbury's identity needs only a system for the rows.
-            roots = np.sqrt(active / diagonal)[..., None]
-            scaled, targets = part * roots, targets * roots
+        if (key := active.tobytes() + diagonal.tobytes()) not in self._factored:
+            self._factored.clear()
+            self._factored[key] = self._factor(diagonal, active)
+        return self._factored[key](np.where(active, targets, 0))
+
+    def _factor(self, diagonal: Floats, active: Bools) -> Solver:
+        if self.is_root and active.sum(axis=1).max() > 2 * self.matrix.shape[2]:
+            # Woodbury's identity needs only a system for the rows.
+            roots = np.sqrt(active / diagonal)
+            scaled = self.matrix * roots[..., None]
             turned = scaled.swapaxes(1, 2)
-            inner = np.linalg.solve(np.eye(part.shape[2]) + turned @ scaled, turned @ targets)
-            solution[:, used] = (roots * (targets - scaled @ inner))[..., 0]
-        else:
-            square = (part @ part.swapaxes(1, 2) if self.is_root else part[:, :, used]) * (
-                active[:, :, None] & active[:, None, :]
+            inner = _solver(turned @ scaled, 1)
+            return lambda targets: (
+                roots * (roots * targets - _times(scaled, inner(_times(turned, roots * targets))))
             )
-            square += np.eye(len(used)) * np.where(active, diagonal, 1)[:, None]
-            solution[:, used] = np.linalg.solve(square, targets)[..., 0]
-        return solution
+        used = np.flatnonzero(active.any(axis=0))
+        part, active = self.matrix.take(used, axis=1), active[:, used]
+        squares = part @ part.swapaxes(1, 2) if self.is_root else part.take(used, axis=2)
+        squares[~active], squares.swapaxes(1, 2)[~active] = 0, 0
+        among_used = _solver(squares, np.where(active, diagonal[:, used], 1))
+
+        def solve(targets: Floats) -> Floats:
+            targets[:, used] = among_used(targets[:, used])
+            return targets
+
+        return solve
 
 
 def penalised_minimum(

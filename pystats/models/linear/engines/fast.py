@@ -1,5 +1,6 @@
 """The `fast` engine: R's Fisher scoring, step for step, over blocks of rows."""
 
+from dataclasses import replace
 import math
 from functools import partial
 from itertools import compress
@@ -54,6 +55,9 @@ def _iterate(table: BlockedRows, control: Control) -> Solution:
         previous, old_deviance = beta, state.deviance
         # If this step should end the fit, the next pass can skip the cross-products.
         ending = previous is not None and step.gain < control.epsilon * (0.1 + abs(old_deviance))
+        if ending and control.trusts_last_step:
+            beta, state, converged = step.beta, replace(state, deviance=old_deviance - step.gain), True
+            break
         state = scorer.sweep(step.beta, "deviance" if ending else scorer.method)
         beta, state, boundary = scorer.shorten(step.beta, state, previous)
         if converged := abs(state.deviance - old_deviance) / (0.1 + abs(state.deviance)) < control.epsilon:

@@ -56,7 +56,7 @@ def by_cholesky(cross: Floats, beta: Floats, dependent: Bools | None = None) -> 
 
 def by_qr(system: Floats, beta: Floats, tolerance: float, dependent: Bools | None = None) -> Step:
     """The step from `beta`. A column is aliased when the earlier ones leave less than `tolerance` of its length."""
-    lengths = _lengths(system[:, :-1])
+    lengths = column_lengths(system[:, :-1])
     estimable = np.ones(len(beta), dtype=bool)
     dependent = ~estimable if dependent is None else dependent.copy()
     rotation: Any = None
@@ -69,7 +69,7 @@ def by_qr(system: Floats, beta: Floats, tolerance: float, dependent: Bools | Non
             break
         # Its neighbours go with it while they too have nothing left, as all do once the rows run out.
         first, later = int(weak[0]), kept[weak[0] :]
-        left = _lengths(reduced[first:, first : len(kept)])
+        left = column_lengths(reduced[first:, first : len(kept)])
         goes = (left <= tolerance * lengths[later]) | dependent[later]
         count = max(int(np.append(goes, False).argmin()), 1)
         estimable[later[:count]] = False
@@ -91,7 +91,7 @@ def by_qr(system: Floats, beta: Floats, tolerance: float, dependent: Bools | Non
     return _without_aliased(beta, move, estimable, triangle, float(target @ target), aliased, dependent)
 
 
-def _lengths(columns: Floats) -> Floats:
+def column_lengths(columns: Floats) -> Floats:
     """Scaled first, so that the squares of very large or small numbers stay in range."""
     largest = np.abs(columns).max(axis=0, initial=_SHORTEST**2)
     return np.asarray(largest * np.linalg.norm(columns / largest, axis=0))

@@ -108,6 +108,9 @@ class Control:
     start: Floats | None = None
     rank_tolerance: float | None = None
     """Where a column counts as aliased: `lm` sets 1e-7, and `glm` derives it from epsilon."""
+    trusts_last_step: bool = False
+    """Whether to end on the deviance that the last step should bring, which saves a pass. That step is so short that
+    with a canonical link this is right to eleven digits."""
 
     @property
     def tolerance(self) -> float:

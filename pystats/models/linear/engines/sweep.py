@@ -45,8 +45,9 @@ class Sweep:
 def triangle_of(array: Floats) -> Floats:
     """The square R of a QR decomposition. The array may be overwritten."""
     rows, width = array.shape
-    triangle = np.zeros((width, width))
-    triangle[:rows] = np.triu(dgeqrf(array, lwork=64 * width, overwrite_a=True)[0][:width])
+    triangle, places = np.zeros((width, width)), np.arange(width)
+    packed = dgeqrf(array, lwork=64 * width, overwrite_a=True)[0][:width]
+    np.copyto(triangle[:rows], packed, where=places[:rows, None] <= places)
     return triangle
 
 

@@ -8,7 +8,7 @@ import numpy as np
 from pystats.base.arrays import Bools, Floats
 from pystats.errors import ConvergenceWarning, FitError, warn
 from pystats.models.linear.engines.fast import fisher_scoring
-from pystats.models.linear.engines.least_squares import by_cholesky, by_qr
+from pystats.models.linear.engines.least_squares import by_cholesky, by_qr, column_lengths
 from pystats.models.linear.engines.problem import Control, Problem, Solution
 from pystats.models.linear.engines.sweep import sweep, triangle_of
 from pystats.models.linear.families.family import gaussian
@@ -24,8 +24,9 @@ def converges_from_any_start(fit: Fit) -> bool:
 
 def refit_from_guess(problem: Problem, control: Control, start: Floats) -> Solution | None:
     """The fit from a good guess, or None where it has to be made R's way after all."""
+    trusts = control.epsilon <= Control.epsilon
     try:
-        found = fisher_scoring(problem, Control(control.maxit, control.epsilon, start))
+        found = fisher_scoring(problem, Control(control.maxit, control.epsilon, start, trusts_last_step=trusts))
     except FitError:
         return None
     plain = (found.settled or found.iterations == 1) and not (found.troubles or found.reaches_limit)
@@ -47,8 +48,9 @@ class Refitter:
 
     def _guess(self, columns: Bools, near: Floats) -> Floats | None:
         """One step from `near`, which all the models take from the same pass over the rows."""
-        rows = self._cross[np.append(columns, True)]
-        system = rows[:, np.append(columns, True)]
+        kept = np.concatenate([columns, [True]])
+        rows = self._cross[kept]
+        system = rows[:, kept]
         system[:, -1] += rows[:, :-1] @ (near * ~columns)
         step = by_cholesky(system, near[columns]) if columns.any() else None
         return None if step is None else step.beta
@@ -60,10 +62,18 @@ class Refitter:
         assert system is not None
         return system
 
+    @cached_property
+    def _least_left(self) -> Floats:
+        """A column of which the earlier ones leave more than this is not aliased."""
+        return self.control.tolerance * column_lengths(self._compressed)
+
     def deviance(self, columns: Bools) -> tuple[float, int]:
         """The deviance and rank of the model with these columns."""
         if self.problem.family.is_least_squares:
-            system = triangle_of(self._compressed[:, np.append(columns, True)])
+            kept = np.concatenate([columns, [True]])
+            system = triangle_of(self._compressed[:, kept])
+            if (np.abs(system.diagonal()) > self._least_left[kept]).all():
+                return float(system[-1, -1] ** 2), len(system) - 1
             step = by_qr(system, np.zeros(len(system) - 1), self.control.tolerance)
             return float(((system[:, -1] - system[:, :-1] @ step.beta) ** 2).sum()), len(step.triangle)
         guess = None if self.near is None else self._guess(columns, self.near)
