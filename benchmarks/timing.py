@@ -1,7 +1,9 @@
 """How every benchmark here takes and shows a time."""
 
+import sys
 import time
 import timeit
+import warnings
 
 import rbridge
 
@@ -47,3 +49,26 @@ def heading(*cells):
     print()
     row(*cells)
     print("|---" * len(cells) + "|")
+
+
+def table_by_size(cases, sizes):
+    """`cases(rows, with_r)` gives each name, our call and R's. R is left out at the last size, as it takes hours.
+
+    R's calls see what `cases` left in `prepared`. Sizes on the command line replace the usual ones.
+    """
+    warnings.simplefilter("ignore")
+    asked, found = [int(size) for size in sys.argv[1:]] or sizes, {}
+    for rows in asked:
+        with_r = rows < sizes[-1]
+        for name, ours, theirs in cases(rows, with_r):
+            in_r = best_in_r(theirs, "list2env(prepared, environment())") if with_r and theirs else None
+            found.setdefault(name, []).append(
+                milliseconds(best(ours)) + (f" ({milliseconds(in_r)})" if in_r else "")
+            )
+    heading("Work (ms; R's in brackets)", *(f"{rows:,} rows" for rows in asked))
+    for name, cells in found.items():
+        row(name, *cells)
+
+
+def prepare_r(code, **variables):
+    rbridge.run(f"suppressMessages({{{code}}})\nprepared <<- as.list(environment())\nNULL", **variables)

@@ -1,7 +1,7 @@
 """Positions drawn with unequal probabilities, by the method that R picks for each case."""
 
 import math
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from typing import Any
 
 import numpy as np
@@ -37,16 +37,15 @@ def _heapsort_descending(weights: list[float]) -> list[int]:
     return heap
 
 
-def _likeliest_first(prob: Floats) -> Positions:
+def _by_rank(prob: Floats, draw: Callable[[Floats], Any]) -> Positions:
+    """`draw` picks among the items, likeliest first. The order within a tie matters only if it picks from one."""
     order = np.argsort(-prob)
-    ranked = prob[order]
-    tied = (ranked[1:] == ranked[:-1]).any()
-    return np.array(_heapsort_descending(prob.tolist())) if tied else order
-
-
-def _by_inversion(stream: Stream, prob: Floats, size: int) -> Positions:
-    order = _likeliest_first(prob)
-    return order[prob[order].cumsum()[:-1].searchsorted(stream.uniforms(size))]
+    ranks = draw(ranked := prob[order])
+    is_tied = np.concatenate([[False], ranked[1:] == ranked[:-1], [False]])
+    if (is_tied[:-1] | is_tied[1:])[ranks].any():
+        order = np.array(_heapsort_descending(prob.tolist()))
+    drawn: Positions = order[ranks]
+    return drawn
 
 
 def _runs_short(queue: Any, end: int, donors: Iterator[float]) -> Iterator[bool]:
@@ -113,12 +112,11 @@ def _locate_quickly(blocks: Floats, block_totals: Floats, target: float) -> int 
     return block * len(totals) + place
 
 
-def _one_by_one(stream: Stream, prob: Floats, size: int) -> Positions:
+def _one_by_one(stream: Stream, prob: Floats, size: int) -> list[int]:
     """Invert the running total of the items still left. A drawn item keeps its place with no mass."""
-    order = _likeliest_first(prob)
     side = math.isqrt(len(prob)) + 1
     left = np.zeros(side * side)
-    left[: len(prob)] = prob[order]
+    left[: len(prob)] = prob
     blocks = left.reshape(side, side)
     block_totals = blocks.sum(axis=1)
     undrawn = np.ones(len(prob), dtype=bool)
@@ -134,7 +132,7 @@ def _one_by_one(stream: Stream, prob: Floats, size: int) -> Positions:
         mass -= left[place]
         left[place], undrawn[place] = 0, False
         block_totals[place // side] = blocks[place // side].sum()
-    return order[drawn]
+    return drawn
 
 
 def weighted(stream: Stream, weights: Floats, size: int, replace: bool) -> Positions:
@@ -142,7 +140,7 @@ def weighted(stream: Stream, weights: Floats, size: int, replace: bool) -> Posit
     # cumsum adds in R's order; sum would add pairwise and round otherwise.
     prob = weights / weights.cumsum()[-1]
     if not replace:
-        return _one_by_one(stream, prob, size)
+        return _by_rank(prob, lambda ranked: _one_by_one(stream, ranked, size))
     if np.count_nonzero(prob * len(prob) > 0.1) > _ALIAS_ABOVE:
         return _by_alias(stream, prob, size)
-    return _by_inversion(stream, prob, size)
+    return _by_rank(prob, lambda ranked: ranked.cumsum()[:-1].searchsorted(stream.uniforms(size)))

@@ -10,12 +10,14 @@ from scipy import special
 
 from pystats.base.arrays import Floats
 from pystats.base.missing import floats_of, keeping_missing
+from pystats.base.threads import join_over
 from pystats.errors import ArgumentError, DataError, warn
 
 # Below this, a probability has lost digits or underflowed, and its logarithm is found another way.
 _TINY = 1e-290
 # R counts a probability this near a step of a discrete distribution as on it.
 _FUZZ = 8 * np.finfo(float).eps
+_BLOCK = 25_000
 # These spare the commonest calls the time that scipy.stats takes to load, and to check its arguments.
 _SYMMETRIC: dict[str, Any] = {
     "norm": (special.ndtr, special.ndtri),
@@ -97,15 +99,29 @@ class Distribution:
         return np.where(is_valid, np.where(is_last, last, np.where(is_first, 0, high)), np.nan)
 
     def _call(self, method: str, values: Any, parameters: list[Any]) -> Floats:
+        arrays = [values, *parameters]
+
+        def of_block(start: int) -> Floats:
+            parts = (each[start : start + _BLOCK] if np.size(each) > 1 else each for each in arrays)
+            return self._compute(method, *parts)
+
         with np.errstate(all="ignore"), warnings.catch_warnings(action="ignore"):
-            if self.name in _SYMMETRIC and method in ("cdf", "sf", "ppf", "isf"):
-                return self._symmetric(method, values, *parameters)
-            if self.name == "f" and np.isinf(parameters[1]).any():
-                # SciPy has no F with a known denominator, which is a scaled chi-squared.
-                limit = Distribution("chi2", {})._call(method, values, [parameters[0], 0, 1 / parameters[0]])
-                finite = [parameters[0], np.where(np.isinf(parameters[1]), 1, parameters[1])]
-                return np.where(np.isinf(parameters[1]), limit, self._call(method, values, finite))
-            return np.array(getattr(self._scipy, method)(values, *parameters), dtype=float)
+            shape = np.broadcast(*arrays).shape
+            if len(shape) == 1 and shape[0] > 2 * _BLOCK:
+                return np.asarray(join_over(range(0, shape[0], _BLOCK), of_block))
+            return self._compute(method, *arrays)
+
+    def _compute(self, method: str, values: Any, *parameters: Any) -> Floats:
+        if self.name in _SYMMETRIC and method in ("cdf", "sf", "ppf", "isf"):
+            return self._symmetric(method, values, *parameters)
+        if self.name == "f" and np.isinf(parameters[1]).any():
+            # SciPy has no F with a known denominator, which is a scaled chi-squared.
+            limit = Distribution("chi2", {})._compute(method, values, parameters[0], 0, 1 / parameters[0])
+            finite = self._compute(
+                method, values, parameters[0], np.where(np.isinf(parameters[1]), 1, parameters[1])
+            )
+            return np.where(np.isinf(parameters[1]), limit, finite)
+        return np.array(getattr(self._scipy, method)(values, *parameters), dtype=float)
 
     def _symmetric(self, method: str, values: Any, centre: Any, spread: Any) -> Floats:
         tail, quantile = _SYMMETRIC[self.name]

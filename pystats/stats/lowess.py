@@ -76,18 +76,26 @@ def smooth_line(
     size = max(_BLOCK_CELLS // len(starts), 1)
     blocks = [slice(start, start + size) for start in range(0, len(corners), size)]
 
-    def heights(block: slice) -> Floats:
+    def moments(block: slice) -> Floats:
+        """For each corner, the sums of the weights and of the weighted y, times each power of the offset up to 2."""
         ends = (own[block] - reach[block]).min(), (own[block] + reach[block]).max()
-        near = slice(max(centres.searchsorted(ends[0]) - 1, 0), centres.searchsorted(ends[1], "right") + 1)
-        # One row for each corner, one column for each group of points.
-        offsets = centres[near] - own[block, None]
-        nearness = _taper(np.abs(offsets), reach[block, None], 3)
-        return _local_lines(offsets, nearness, weights[near], weighted_y[near], x[-1] - x[0])
+        first, last = max(centres.searchsorted(ends[0]) - 1, 0), centres.searchsorted(ends[1], "right") + 1
+        sums = np.zeros((len(own[block]), 3, 2))
+        for start in range(first, last, _BLOCK_CELLS):
+            near = slice(start, min(start + _BLOCK_CELLS, last))
+            # One row for each corner, one column for each group of points.
+            offsets = centres[near] - own[block, None]
+            terms = _taper(np.abs(offsets), reach[block, None], 3)
+            for power in range(3):
+                sums[:, power] += np.dot(
+                    np.multiply(terms, offsets, out=terms) if power else terms, weights[near]
+                )
+        return sums
 
     trust = np.ones(len(x))
     for remaining in progress(range(iterations, -1, -1), "Smoothing", iterations + 1):
-        weights, weighted_y = np.add.reduceat(trust, starts), np.add.reduceat(trust * y, starts)
-        smooth = join_over(blocks, heights)
+        weights = np.column_stack([np.add.reduceat(trust, starts), np.add.reduceat(trust * y, starts)])
+        smooth = _local_lines(join_over(blocks, moments), x[-1] - x[0])
         smooth = np.where(np.isnan(smooth), y[corners], smooth)
         if not remaining:
             break
@@ -127,22 +135,23 @@ def _taper(distances: Floats, limit: Floats | np.floating, power: int) -> Floats
     """The biweight or the tricube, cut off as in R within a thousandth of either end."""
     with np.errstate(all="ignore"):
         share = distances / limit
-        rest = 1 - share * share * (share if power == 3 else 1)
-        weights: Floats = rest * rest * (rest if power == 3 else 1)
+        weights: Floats = share * share
+        if power == 3:
+            weights *= share
+        rest = np.subtract(1, weights, out=share)
+        np.multiply(rest, rest, out=weights)
+        if power == 3:
+            weights *= rest
     weights[distances > 0.999 * limit] = 0
     weights[distances <= 0.001 * limit] = 1
     return weights
 
 
-def _local_lines(
-    offsets: Floats, nearness: Floats, weights: Floats, weighted_y: Floats, span: float
-) -> Floats:
+def _local_lines(moments: Floats, span: float) -> Floats:
     """Each corner's weighted line at the corner itself; a weighted mean where x hardly varies."""
     with np.errstate(all="ignore"):
-        shares = nearness / (nearness @ weights)[:, None]
-        centre = (shares * offsets) @ weights
-        centred = offsets - centre[:, None]
-        variance = (shares * centred**2) @ weights
-        slope = np.where(np.sqrt(variance) > 0.001 * span, (shares * centred) @ weighted_y / variance, 0)
-    heights: Floats = shares @ weighted_y - slope * centre
+        (_, centre, square), (mean, product, _) = (moments / moments[:, :1, :1]).T
+        variance = square - centre**2
+        slope = np.where(np.sqrt(variance) > 0.001 * span, (product - centre * mean) / variance, 0)
+    heights: Floats = mean - slope * centre
     return heights

@@ -4,6 +4,7 @@ import numpy as np
 from scipy.linalg import solve_triangular
 
 from pystats.base.arrays import Floats, Ints
+from pystats.base.gram import gram
 from pystats.base.hints import listing
 from pystats.base.threads import sum_over
 from pystats.errors import DataError, warn
@@ -31,12 +32,9 @@ def linear_scaling(
 ) -> tuple[Floats, Floats]:
     """The discriminants' coefficients, and their ratios of spread between and within the classes."""
 
-    def scatter(rows: slice) -> Floats:
-        block = _centred(x, codes, means, rows)
-        return block @ block.T
-
-    gram, classes = sum_over(x.slices(True), scatter), len(means)
-    spread = np.sqrt(gram.diagonal() / (x.rows - 1))
+    products = sum_over(x.slices(True), lambda rows: gram(_centred(x, codes, means, rows)))
+    classes = len(means)
+    spread = np.sqrt(products.diagonal() / (x.rows - 1))
     if constant := np.array(names)[spread < tol].tolist():
         raise DataError(
             f"Within the classes, {listing(constant)} appears to be constant (it varies by less than tol, {tol:g}). "
@@ -45,7 +43,7 @@ def linear_scaling(
     # The signs of R's singular vectors depend only on the first rows and on the cross-products of the rest.
     rows = _centred(x, codes, means, slice(_ROWS_KEPT_PER_COLUMN * x.width)).T / spread
     if len(rows) < x.rows:
-        sizes, axes = np.linalg.eigh(gram / np.outer(spread, spread) - rows.T @ rows)
+        sizes, axes = np.linalg.eigh(products / np.outer(spread, spread) - rows.T @ rows)
         rows = np.vstack([rows, (axes * np.sqrt(sizes.clip(0))).T])
     _, within, axes = np.linalg.svd(rows / np.sqrt(x.rows - classes), full_matrices=False)
     if (within > tol).sum() < x.width:
@@ -71,11 +69,11 @@ def quadratic_scaling(
     def scatter(rows: slice) -> Floats:
         block = _centred(x, codes, means, rows)
         parts = (block.compress(codes[rows] == place, axis=1) for place in range(len(classes)))
-        return np.array([part @ part.T for part in parts])
+        return np.array(list(map(gram, parts)))
 
     scalings = []
-    for place, gram in enumerate(sum_over(x.slices(True), scatter)):
-        lengths, root = np.sqrt(gram.diagonal()), _cholesky(gram)
+    for place, products in enumerate(sum_over(x.slices(True), scatter)):
+        lengths, root = np.sqrt(products.diagonal()), _cholesky(products)
         if not (root.diagonal() > _SAFE_CHOLESKY * lengths).all():  # Cross-products square the rounding.
             root = np.asarray(
                 np.linalg.qr(_centred(x, codes, means, np.flatnonzero(codes == place)).T, mode="r")
@@ -90,8 +88,8 @@ def quadratic_scaling(
     return np.array(scalings)
 
 
-def _cholesky(gram: Floats) -> Floats:
+def _cholesky(products: Floats) -> Floats:
     try:
-        return np.asarray(np.linalg.cholesky(gram).T)
+        return np.asarray(np.linalg.cholesky(products).T)
     except np.linalg.LinAlgError:
-        return np.zeros_like(gram)
+        return np.zeros_like(products)

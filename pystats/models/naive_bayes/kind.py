@@ -32,11 +32,16 @@ def _settings(laplace: Any = 0) -> PlainSettings:
     return PlainSettings({"laplace": float(laplace) or None})
 
 
-def _table(frame: ModelFrame, place: int, classes: list[Any], codes: Ints, laplace: float) -> Floats:
-    value, width, count = frame.rows.values[place], len(frame.design.variables[place].levels), len(classes)
+def _table(
+    frame: ModelFrame, place: int, classes: list[Any], order: Ints, codes: Ints, laplace: float
+) -> Floats:
+    """`order` sorts the rows by class, and `codes` are their classes then."""
+    value = frame.rows.values[place].take(order)
+    width, count = len(frame.design.variables[place].levels), len(classes)
     if (gaps := is_missing(value)).any():
         value, codes = value.take(~gaps), codes[~gaps]
-    sizes, needed = np.bincount(codes, minlength=count), (0 if laplace else 1) if width else 2
+    edges = codes.searchsorted(np.arange(count + 1))
+    starts, sizes, needed = edges[:-1], edges[1:] - edges[:-1], (0 if laplace else 1) if width else 2
     if sizes.min() < needed:
         raise DataError(
             f"The class {classes[sizes.argmin()]!r} is too small: it has {sizes.min()} known values of "
@@ -51,9 +56,12 @@ def _table(frame: ModelFrame, place: int, classes: list[Any], codes: Ints, lapla
         cells = np.bincount(codes * width + codes_of(value), minlength=count * width).reshape(count, width)
         return np.asarray((cells + laplace) / (sizes[:, None] + laplace * width))
     x = numbers(value)
-    means = np.bincount(codes, x) / sizes
-    means += np.bincount(codes, x - means[codes]) / sizes  # So that a constant has no spread at all.
-    return np.column_stack([means, np.sqrt(np.bincount(codes, np.square(x - means[codes])) / (sizes - 1))])
+    means = np.add.reduceat(x, starts) / sizes
+    means += (
+        np.add.reduceat(x - means.repeat(sizes), starts) / sizes
+    )  # So that a constant has no spread at all.
+    squares = np.add.reduceat(np.square(x - means.repeat(sizes)), starts)
+    return np.column_stack([means, np.sqrt(squares / (sizes - 1))])
 
 
 def _built(
@@ -73,8 +81,9 @@ def _fit(request: Request, frame: ModelFrame, found: FromR | None) -> NaiveBayes
     if found is not None:
         sizes, cells = (found["numbers"][name] for name in ("Rows", "Table"))
         return _built(request, design, frame, "r", classes, sizes, cells).but(r_model=found["model"])
-    codes, laplace = codes.astype(np.intp), request.settings.given["laplace"] or 0
-    tables = [_table(frame, place, classes, codes, laplace) for (place,) in design.terms.members]
+    order = np.argsort(codes.astype(np.int16), kind="stable")
+    codes, laplace = codes[order].astype(np.intp), request.settings.given["laplace"] or 0
+    tables = [_table(frame, place, classes, order, codes, laplace) for (place,) in design.terms.members]
     return NaiveBayes(request, design, frame, "fast", classes, np.bincount(codes), tables)
 
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, lru_cache
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -90,11 +90,16 @@ class Part(NamedTuple):
         return allowed
 
 
+@lru_cache(maxsize=256)
+def _grid(nodes: int, variables: int) -> tuple[Ints, Ints]:
+    return np.arange(nodes)[:, None], np.arange(variables)
+
+
 def at(values: Any, places: Ints) -> Any:
     """One value along the last axis for each node and variable."""
     if values.ndim == 1:
         return values[places]
-    return values[np.arange(len(places))[:, None], np.arange(places.shape[1]), places]
+    return values[(*_grid(*places.shape), places)]
 
 
 class Batch:
@@ -127,7 +132,12 @@ class Batch:
             known = ~np.isnan(x)
             rows, counts = np.where(known, rows, predictors.padding), known.sum(axis=-1, keepdims=True)
         return Part(
-            variables, predictors, x, rows, counts, max(predictors.levels[each] for each in variables)
+            variables,
+            predictors,
+            x,
+            rows,
+            counts,
+            max(predictors.levels[each] for each in variables) if is_factor else 0,
         )
 
 

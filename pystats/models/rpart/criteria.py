@@ -5,7 +5,7 @@ running sums, in R's order of operations. Each array of rows ends with a row of 
 """
 
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, reduce
 from typing import Any
 
 import numpy as np
@@ -122,7 +122,7 @@ class Squares(Criterion):
 
 @dataclass(frozen=True, eq=False)
 class Impurity(Criterion):
-    """rpart's "class". After the weight, its sums are the classes' weights."""
+    """rpart's "class". After the weight, its sums are the classes' weights; counts leave the last one implied."""
 
     prior: Floats
     loss: Floats
@@ -163,17 +163,23 @@ class Impurity(Criterion):
     def ranks_levels(self) -> bool:
         return len(self.prior) == 2
 
+    @cached_property
+    def _judged(self) -> dict[bytes, tuple[float, float, int, list[float]]]:
+        """What follows from a node's totals. Small nodes often have the same ones."""
+        return {}
+
     def node(self, number: int, rows: Ints) -> Node:
         weights = None if self.is_unweighted else self.weights.take(rows)
-        totals = np.bincount(self.y.take(rows), weights, len(self.prior)).astype(float)
-        risks = (totals[:, None] * self.loss * self._class_weights[:, None]).cumsum(axis=0)[-1].tolist()
-        return Node(
-            number, len(rows), float(totals.sum()), min(risks), risks.index(min(risks)), totals.tolist()
-        )
+        counted = np.bincount(self.y.take(rows), weights, len(self.prior))
+        if (key := counted.tobytes()) not in self._judged:
+            totals = counted.astype(float)
+            risks = (totals[:, None] * self.loss * self._class_weights[:, None]).cumsum(axis=0)[-1].tolist()
+            self._judged[key] = float(totals.sum()), min(risks), risks.index(min(risks)), totals.tolist()
+        return Node(number, len(rows), *self._judged[key])
 
     def steps(self, rows: Ints, counts: Ints) -> tuple[Sums, Sums]:
         masses = np.ones(rows.shape[-1]) if self.counts_rows else self._masses.take(rows)
-        classes = [weights.take(rows) for weights in self._by_class]
+        classes = [weights.take(rows) for weights in self._by_class[: -1 if self.counts_rows else None]]
         totals = [
             each.sum(axis=-1, keepdims=True, dtype=np.int32).astype(float)
             if self.is_unweighted
@@ -182,10 +188,10 @@ class Impurity(Criterion):
         ]
         return [masses, *classes], [counts if self.counts_rows else _total(masses), *totals]
 
-    def _shares_in(self, sums: Sums, place: int) -> Floats:
-        return np.asarray(
-            (sums[place + 1] if self.counts_rows else self._altered[place] * sums[place + 1]) / sums[0]
-        )
+    def _shares_in(self, sums: Sums, place: int) -> Any:
+        if not self.counts_rows:
+            return self._altered[place] * sums[place + 1] / sums[0]
+        return (sums[place + 1] if place + 1 < len(sums) else reduce(np.subtract, sums)) / sums[0]
 
     def gains(self, *sides: Sums) -> Floats:
         gains: Any = 0.0
@@ -204,7 +210,7 @@ class Impurity(Criterion):
 
     def is_lower(self, left: Sums, right: Sums) -> Any:
         means = [
-            sum(self._shares_in(side, place) * place for place in range(len(self.prior)))
+            sum(self._shares_in(side, place) * place for place in range(1, len(self.prior)))
             for side in (left, right)
         ]
         return means[0] < means[1]

@@ -1,7 +1,7 @@
 """The `fast` engine: R's Fisher scoring, step for step, over blocks of rows."""
 
-from dataclasses import replace
 import math
+from dataclasses import replace
 from functools import partial
 from itertools import compress
 

@@ -26,7 +26,9 @@ def refit_from_guess(problem: Problem, control: Control, start: Floats) -> Solut
     """The fit from a good guess, or None where it has to be made R's way after all."""
     trusts = control.epsilon <= Control.epsilon
     try:
-        found = fisher_scoring(problem, Control(control.maxit, control.epsilon, start, trusts_last_step=trusts))
+        found = fisher_scoring(
+            problem, Control(control.maxit, control.epsilon, start, trusts_last_step=trusts)
+        )
     except FitError:
         return None
     plain = (found.settled or found.iterations == 1) and not (found.troubles or found.reaches_limit)
