@@ -87,5 +87,5 @@ if __name__ == "__main__":
         neighbours(*size)
     for rows in (1_000, 100_000):
         trees(rows)
-    for size in ((1_000,), (50_000,), (100, 2_000), (100, 2_000, 0)):
+    for size in ((1_000,), (50_000,), (3_000, 300), (100, 2_000), (100, 2_000, 0)):
         penalties(*size)

@@ -37,6 +37,11 @@ def cases(d):
             lambda method=method: ps.train("y ~ .", d, method, tr_control=ps.train_control("cv")),
             f"train(y ~ ., d, method = '{method}', trControl = trainControl('cv'))",
         )
+        yield (
+            "the same, 25 bootstraps",
+            lambda method=method: ps.train("y ~ .", d, method),
+            f"train(y ~ ., d, method = '{method}')",
+        )
 
 
 if __name__ == "__main__":

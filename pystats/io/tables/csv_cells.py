@@ -123,11 +123,11 @@ def _regular_rows(
     start = 0
     for _ in range(first_line - 1):
         start = text.index("\n", start) + 1
-    body = text[start:].encode()
+    body, start = text.encode(), len(text[:start].encode())
     names = [str(place) for place in range(width)]
     try:
         table = pyarrow.csv.read_csv(
-            pa.py_buffer(body),
+            pa.py_buffer(body)[start:],
             pyarrow.csv.ReadOptions(column_names=names),
             pyarrow.csv.ParseOptions(
                 delimiter=sep, quote_char=options.quote or False, ignore_empty_lines=False
@@ -139,7 +139,7 @@ def _regular_rows(
     except pa.ArrowInvalid:
         return None
     columns = table.columns
-    one_line_each = len(table) == body.count(b"\n") + (not body.endswith(b"\n"))
+    one_line_each = len(table) == body.count(b"\n", start) + (not body.endswith(b"\n"))
     if not one_line_each or not all(is_blank(extra).all() for extra in columns[len(header) :]):
         return None
     return columns[: len(header)], np.arange(first_line, first_line + len(table))

@@ -1,5 +1,6 @@
 """caret's methods, as data: each one's kind of model, its default grid, and which candidates share a fit."""
 
+from pystats.rng.sampling import sample_positions
 from collections.abc import Callable
 from dataclasses import dataclass, field
 from typing import Any
@@ -36,7 +37,9 @@ class Method:
 
 
 def _tree_grid(fit: Fitter, length: int) -> pd.DataFrame:
-    found = fit(cp=0).cptable["CP"].to_numpy()
+    tree = fit(cp=0, xval=0)
+    sample_positions(tree.nobs)  # caret's tree draws folds here, but their errors are never used.
+    found = tree.cptable["CP"].to_numpy()
     return pd.DataFrame(
         {"cp": found[:length] if len(found) >= length else np.linspace(found.min(), found.max(), length)}
     )
