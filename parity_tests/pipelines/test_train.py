@@ -42,6 +42,12 @@ CASES = {
         {"pre_process": ["center", "scale"], "tune_length": 4},
         "preProcess = c('center', 'scale'), tuneLength = 4",
     ),
+    "more neighbours than a fold has rows": (
+        "low",
+        "knn",
+        {"tune_grid": {"k": [4, 2, 120]}, "tr_control": ps.train_control("cv", 2)},
+        "tuneGrid = data.frame(k = c(4, 2, 120)), trControl = trainControl('cv', 2)",
+    ),
     "one k": (
         "low",
         "knn",

@@ -162,6 +162,13 @@ def test_large_columns_come_back_as_they_went():
     assert_frame_equal(run("d", d=frame), frame, check_exact=True)
 
 
+def test_long_vectors_of_each_type_come_back_beside_the_rest():
+    found = run("n <- 70000L; list(i = seq_len(n), x = c(NA, 2:n / 2), flag = seq_len(n) > 9, bytes = raw(n), few = 1:2)")
+    assert np.array_equal(found["i"], np.arange(1, 70_001))
+    assert np.array_equal(found["x"], np.append(np.nan, np.arange(2, 70_001) / 2), equal_nan=True)
+    assert found["flag"].sum() == 69_991 and found["bytes"] == bytes(70_000) and found["few"].tolist() == [1, 2]
+
+
 def test_what_r_changes_is_not_forced_into_the_old_dtype():
     frame = pd.DataFrame({"small": np.int8([100]), "whole": [1], "single": np.float32([1]), "flag": [True]})
     changed = run("transform(d, small = small * 3L, whole = whole + 0, single = 0.1, flag = NA)", d=frame)
