@@ -163,10 +163,14 @@ def test_large_columns_come_back_as_they_went():
 
 
 def test_long_vectors_of_each_type_come_back_beside_the_rest():
-    found = run("n <- 70000L; list(i = seq_len(n), x = c(NA, 2:n / 2), flag = seq_len(n) > 9, bytes = raw(n), few = 1:2)")
+    found = run(
+        "n <- 70000L; list(i = seq_len(n), x = c(NA, 2:n / 2), flag = seq_len(n) > 9, bytes = raw(n), few = 1:2)"
+    )
     assert np.array_equal(found["i"], np.arange(1, 70_001))
     assert np.array_equal(found["x"], np.append(np.nan, np.arange(2, 70_001) / 2), equal_nan=True)
-    assert found["flag"].sum() == 69_991 and found["bytes"] == bytes(70_000) and found["few"].tolist() == [1, 2]
+    assert (
+        found["flag"].sum() == 69_991 and found["bytes"] == bytes(70_000) and found["few"].tolist() == [1, 2]
+    )
 
 
 def test_what_r_changes_is_not_forced_into_the_old_dtype():

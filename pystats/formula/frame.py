@@ -26,16 +26,7 @@ from pystats.formula.parser import parse_expression
 from pystats.formula.repeats import Learned
 from pystats.formula.syntax import Name, Node
 from pystats.formula.terms import Terms
-from pystats.formula.values import (
-    Factor,
-    Numeric,
-    Picked,
-    Value,
-    ValueProblem,
-    is_missing,
-    logical,
-    numbers,
-)
+from pystats.formula.values import Factor, Numeric, Value, ValueProblem, is_missing, logical, numbers, picked
 
 _COPIED_CELLS = 1_000_000
 _THREADED_ROWS = 400_000
@@ -175,10 +166,7 @@ def complete_rows(
             kept = None
     if kept is not None:
         is_large = len(kept) * len(values) > _COPIED_CELLS
-        values = [
-            Picked(value, kept) if is_large and isinstance(value, Numeric) else value.take(kept)
-            for value in values
-        ]
+        values = [picked(value, kept) if is_large else value.take(kept) for value in values]
         extras = {name: None if value is None else value.take(kept) for name, value in extras.items()}
     weights = None if extras["weights"] is None else extras["weights"].values
     if weights is not None and (weights < 0).any():

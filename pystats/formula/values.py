@@ -128,6 +128,13 @@ class Factor:
 Value = Numeric | Matrix | Factor
 
 
+def picked(value: Value, rows: Ints) -> Value:
+    """The rows, with no copy if they can be read quickly where they lie."""
+    if isinstance(value, Numeric) and value.values.flags.c_contiguous:
+        return Picked(value, rows)
+    return value.take(rows)
+
+
 def logical(values: Bools, missing: Bools | bool = False) -> Numeric:
     return Numeric(np.where(missing, np.nan, values), "logical")
 

@@ -1,6 +1,5 @@
 """caret's methods, as data: each one's kind of model, its default grid, and which candidates share a fit."""
 
-from pystats.rng.sampling import sample_positions
 from collections.abc import Callable
 from dataclasses import dataclass, field
 from typing import Any
@@ -10,6 +9,7 @@ import pandas as pd
 
 from pystats.base.expand_grid import expand_grid
 from pystats.model.model import Model
+from pystats.rng.sampling import sample_positions
 
 Fitter = Callable[..., Any]
 """Fits the method's kind to all the rows, with these arguments."""

@@ -55,7 +55,7 @@ def _iterate(table: BlockedRows, control: Control) -> Solution:
         previous, old_deviance = beta, state.deviance
         # If this step should end the fit, the next pass can skip the cross-products.
         ending = previous is not None and step.gain < control.epsilon * (0.1 + abs(old_deviance))
-        if ending and control.trusts_last_step:
+        if ending and abs(step.gain) < control.trusted_gain:
             beta, state, converged = step.beta, replace(state, deviance=old_deviance - step.gain), True
             break
         state = scorer.sweep(step.beta, "deviance" if ending else scorer.method)

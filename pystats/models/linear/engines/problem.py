@@ -108,9 +108,8 @@ class Control:
     start: Floats | None = None
     rank_tolerance: float | None = None
     """Where a column counts as aliased: `lm` sets 1e-7, and `glm` derives it from epsilon."""
-    trusts_last_step: bool = False
-    """Whether to end on the deviance that the last step should bring, which saves a pass. That step is so short that
-    with a canonical link this is right to eleven digits."""
+    trusted_gain: float = 0.0
+    """A last step that should lower the deviance by less than this is taken to do so, which saves a pass."""
 
     @property
     def tolerance(self) -> float:

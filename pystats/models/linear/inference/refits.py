@@ -15,6 +15,8 @@ from pystats.models.linear.families.family import gaussian
 from pystats.models.linear.fit import Fit
 
 _CANONICAL = {("mu(1-mu)", "logit"), ("mu", "log")}
+# With these links, so short a step misses its promised deviance by about 1e-9, even if it moves a single row.
+_TRUSTED_GAIN = 3e-6
 
 
 def converges_from_any_start(fit: Fit) -> bool:
@@ -24,10 +26,9 @@ def converges_from_any_start(fit: Fit) -> bool:
 
 def refit_from_guess(problem: Problem, control: Control, start: Floats) -> Solution | None:
     """The fit from a good guess, or None where it has to be made R's way after all."""
-    trusts = control.epsilon <= Control.epsilon
     try:
         found = fisher_scoring(
-            problem, Control(control.maxit, control.epsilon, start, trusts_last_step=trusts)
+            problem, Control(control.maxit, control.epsilon, start, trusted_gain=_TRUSTED_GAIN)
         )
     except FitError:
         return None
