@@ -19,12 +19,12 @@ if (first > 2) first else min(replicate(3, once(max(1, min(200, floor(0.2 / firs
 """
 
 
-def best(work):
+def best(work, long=4):
     """Seconds for one call: the best of five rounds after a first call, or that call alone if it is long."""
     start = time.perf_counter()
     work()
     first = time.perf_counter() - start
-    if first > 4:
+    if first > long:
         return first
     number = max(1, min(200, int(0.2 / first)))
     return min(timeit.repeat(work, number=number, repeat=5 if first < 1 else 2)) / number
@@ -63,7 +63,7 @@ def table_by_size(cases, sizes):
         for name, ours, theirs in cases(rows, with_r):
             in_r = best_in_r(theirs, "list2env(prepared, environment())") if with_r and theirs else None
             found.setdefault(name, []).append(
-                milliseconds(best(ours)) + (f" ({milliseconds(in_r)})" if in_r else "")
+                milliseconds(best(ours, long=60)) + (f" ({milliseconds(in_r)})" if in_r else "")
             )
     heading("Work (ms; R's in brackets)", *(f"{rows:,} rows" for rows in asked))
     for name, cells in found.items():

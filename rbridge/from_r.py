@@ -115,7 +115,7 @@ def _values(node: Node, originals: Originals) -> Any:
 
 def _doubles(vector: Vector) -> NDArray[np.float64]:
     # R's NA is a signalling NaN, which would make NumPy warn in every sum.
-    values = vector.values.astype(np.float64)
+    values = vector.values.astype(np.float64, copy=not vector.is_own)
     values[np.isnan(values) if vector.code == DOUBLE else vector.values == NA_INTEGER] = np.nan
     return values
 

@@ -31,6 +31,8 @@ class Vector:
 
     code: int
     values: NDArray[Any]
+    is_own: bool = False
+    """Whether it came in memory of its own, which a result may keep."""
 
 
 @dataclass(frozen=True)
@@ -166,5 +168,5 @@ def _node(parts: Any, buffers: Buffers) -> Node:
         data = [_node(item, buffers) for item in data]
     elif kind == "buffer":
         code, content = buffers[data.values[0] - 1]
-        data = Vector(code, np.frombuffer(content, _DTYPES[code]))
+        data = Vector(code, np.asarray(content.obj).view(_DTYPES[code]), is_own=True)
     return Node(data, {name: _node(value, buffers) for name, value in zip(names, attributes, strict=True)})

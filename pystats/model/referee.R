@@ -14,10 +14,11 @@ fit_model <- function(request, fitter = request$fitter) {
   on.exit(options(before))
   on_own_frame <- get0(paste0("fit_", request$kind), mode = "function")
   if (fitter != "model.frame" && !is.null(on_own_frame)) return(fit_frame(fit_model(request, "model.frame"), on_own_frame, request))
-  known <- list(
+  # The model keeps these. Made here, they would keep this call's frame, and so the whole table.
+  known <- evalq(envir = baseenv(), list(
     ns = splines::ns, bs = splines::bs, na.rpart = function(frame) rpart::na.rpart(frame),
     na.pass = function(frame) frame[!is.na(frame[[1]]), , drop = FALSE]
-  )
+  ))
   scope <- list2env(c(known, request$env), parent = asNamespace("stats"))
   formula <- eval(str2lang(request$formula), scope)
   if (length(request$variables)) {

@@ -334,3 +334,9 @@ def test_column_names_and_text_stay_text_in_r():
     name = 'a`); stop("ran"); (`\\'
     data = DATA[["y", "x"]].assign(**{name: np.where(DATA["u"] > 0.5, '"); stop("ran', "é")})
     agreeing("y ~ .", "binomial", data, newdata=data)
+
+
+def test_a_fit_on_the_r_engine_keeps_no_second_copy_of_its_table():
+    random = np.random.default_rng(2)
+    data = pd.DataFrame(random.normal(size=(30_000, 6)), columns=list("yabcde"))
+    assert len(ps.glm("y ~ a", data, engine="r").r_model) < data["a"].nbytes

@@ -206,3 +206,17 @@ def test_a_balanced_design_has_a_coefficient_of_zero():
     )
     assert abs(ps.coef(ps.lm("n ~ g", data))["gb"]) < 1e-14
     ps.compare("n ~ g", data, "lm").assert_ok()
+
+
+def test_refits_of_a_large_table_are_exact_for_a_rare_level():
+    rng = np.random.default_rng(4)
+    data = pd.DataFrame({"x": rng.normal(size=60_000), "rare": np.arange(60_000) < 9})
+    data["y"] = (rng.logistic(size=len(data)) < data["x"]).astype(int)
+    fit = ps.glm("y ~ x + rare", data, "binomial")
+    theirs = rbridge.run(
+        """m <- glm(y ~ x + rare, binomial, d, epsilon = 1e-14)
+        list(deviances = drop1(m)$Deviance, bounds = unname(suppressMessages(confint(m, 3))))""",
+        d=data,
+    )
+    np.testing.assert_allclose(ps.drop1(fit)["Deviance"], theirs["deviances"], rtol=0, atol=1e-6)
+    np.testing.assert_allclose(ps.confint(fit).iloc[2], theirs["bounds"], rtol=1e-5)
