@@ -9,8 +9,9 @@ import pyarrow as pa
 from pystats.base.factors import level_label
 from pystats.base.hints import listing
 from pystats.errors import DataError
-from pystats.formula.values import Factor, Numeric, Value
+from pystats.formula.values import Factor, Numeric, Uncopied, Value
 
+_LONG = 50_000
 _KINDS: dict[str, Any] = {"f": "double", "i": "integer", "u": "integer", "b": "logical"}
 _INFERRED: dict[str, Any] = {
     **dict.fromkeys(["floating", "mixed-integer-float", "decimal"], "double"),
@@ -53,6 +54,14 @@ def value_of(column: "pd.Series[Any]", name: str) -> Value:
         f"Column {name!r} holds values of type {' and '.join(examples)} ({listing(examples.values())}). "
         "A model needs all numbers, all text or all logicals: convert it first."
     )
+
+
+def value_in_place(column: "pd.Series[Any]", name: str) -> Value:
+    """The same, but a long column of integers or singles is not turned into doubles until they are needed."""
+    dtype = column.dtype
+    if len(column) > _LONG and isinstance(dtype, np.dtype) and dtype.kind in "fiu" and dtype != np.float64:
+        return Uncopied(np.asarray(column.values), None, Numeric(np.empty(0), _KINDS[dtype.kind]))
+    return value_of(column, name)
 
 
 def _seconds(spans: Any) -> Any:

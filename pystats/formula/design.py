@@ -15,7 +15,7 @@ from pystats.formula.contrasts import POLYNOMIAL, TREATMENT, Contrast, Contrasts
 from pystats.formula.matrix import Indicators, ModelMatrix, Product
 from pystats.formula.repeats import Learned
 from pystats.formula.terms import MAX_COLUMNS, Terms
-from pystats.formula.values import Matrix, Numeric, Picked, Value, level_codes, numbers
+from pystats.formula.values import Matrix, Numeric, Uncopied, Value, level_codes, numbers
 
 # Dummies are held as codes from this many columns and cells on; below it, writing them out is quicker.
 _SPARSE_COLUMNS, _SPARSE_CELLS = 6, 40_000
@@ -165,7 +165,7 @@ def _products(members: list[_Member]) -> list[Product]:
     choices: list[Sequence[Any]] = []
     for variable, value, contrasts in members:
         if variable.kind == "numeric":
-            choices.append([value] if isinstance(value, Picked) else _vectors(value))
+            choices.append([value] if isinstance(value, Uncopied) else _vectors(value))
         else:
             codes = level_codes(value)
             choices.append([(codes, table) for table in variable.coding(contrasts)])

@@ -12,11 +12,11 @@ from pystats.base.frames import as_series, column_of
 from pystats.base.hints import listing, nearest
 from pystats.errors import DataError, FormulaError, warn
 from pystats.formula import operators, repeats, times
-from pystats.formula.columns import value_of
+from pystats.formula.columns import value_in_place, value_of
 from pystats.formula.functions import call_function, check_function, match_arguments
 from pystats.formula.repeats import Learned, Repeat
 from pystats.formula.syntax import Call, Chain, Constant, Name, Node, Unary, deparse, names_in
-from pystats.formula.values import Factor, Numeric, Value, ValueProblem, is_missing, text
+from pystats.formula.values import Factor, Numeric, Uncopied, Value, ValueProblem, is_missing, text
 
 _BUILT_IN = {"T": True, "F": False, "pi": math.pi}
 _TAKE_CODES = ("as.numeric", "as.double", "as.integer", "ifelse", "cbind")
@@ -90,7 +90,8 @@ class Evaluator:
 
     def _evaluate(self, node: Node) -> _Result:
         if isinstance(node, Name):
-            return _Result(self._lookup(node.name), node)
+            value = self._lookup(node.name)
+            return _Result(value.take(slice(None)) if isinstance(value, Uncopied) else value, node)
         if isinstance(node, Constant):
             return _Result(_constant(node), node)
         if isinstance(node, Call):
@@ -191,7 +192,8 @@ class Evaluator:
 
     def _lookup(self, name: str) -> Value:
         if name not in self._read:
-            self._read[name] = value_of(self._series(name), name)
+            read = value_of if self._label(name) is None else value_in_place
+            self._read[name] = read(self._series(name), name)
         return self._read[name]
 
     def _series(self, name: str) -> "pd.Series[Any]":

@@ -26,7 +26,17 @@ from pystats.formula.parser import parse_expression
 from pystats.formula.repeats import Learned
 from pystats.formula.syntax import Name, Node
 from pystats.formula.terms import Terms
-from pystats.formula.values import Factor, Numeric, Value, ValueProblem, is_missing, logical, numbers, picked
+from pystats.formula.values import (
+    Factor,
+    Numeric,
+    Value,
+    ValueProblem,
+    as_stored,
+    is_missing,
+    logical,
+    numbers,
+    picked,
+)
 
 _COPIED_CELLS = 1_000_000
 _THREADED_ROWS = 400_000
@@ -211,7 +221,8 @@ def _is_flawed(value: Value) -> bool:
     """Whether something may be missing or infinite. It is quick, and never misses one."""
     if isinstance(value, Factor):
         return bool(len(value) and value.codes.min() < 0)
-    return not math.isfinite(np.einsum("i->", value.values.ravel()))
+    stored = as_stored(value)
+    return stored.dtype.kind == "f" and not math.isfinite(np.einsum("i->", stored.ravel()))
 
 
 def _needed(

@@ -8,7 +8,7 @@ import numpy as np
 
 from pystats.base.arrays import Bools, Floats, Ints
 from pystats.base.threads import even_slices
-from pystats.formula.values import Picked
+from pystats.formula.values import Uncopied
 
 Rows = slice | Ints | Bools
 
@@ -22,7 +22,7 @@ _BLOCK_CELLS = 2**19
 class Product:
     """One column: the product of some numeric columns and some factors' contrasts. With neither, it is ones."""
 
-    vectors: tuple[Floats | Picked, ...] = ()
+    vectors: tuple[Floats | Uncopied, ...] = ()
     lookups: tuple[tuple[Ints, Floats], ...] = ()
     """A factor's codes, and this column's value for each of its levels."""
 
@@ -36,12 +36,12 @@ class Product:
             if self.lookups
             else self.vectors
         )
-        if isinstance(first := parts[0] if parts else 1.0, Picked):
+        if isinstance(first := parts[0] if parts else 1.0, Uncopied):
             first.write(out)
         else:
             out[:] = first
         for part in parts[1:]:
-            out *= part.write(np.empty_like(out)) if isinstance(part, Picked) else part
+            out *= part.write(np.empty_like(out)) if isinstance(part, Uncopied) else part
 
 
 @dataclass(frozen=True, eq=False)

@@ -7,6 +7,7 @@ from typing import Any, Literal
 
 import numpy as np
 import pandas as pd
+from numpy.typing import NDArray
 
 from pystats.base.arrays import Bools, Floats, Ints
 from pystats.base.collation import sort_text
@@ -42,29 +43,37 @@ class Numeric:
         return Numeric(self.values[rows], self.kind, self.unit, self.zone)
 
 
-class Picked(Numeric):
-    """Some rows of a long column. A fit reads them block by block, so leaving rows out copies no table."""
+class Uncopied(Numeric):
+    """A long column where it lies, in its own type. A fit reads it block by block, and so copies no table."""
 
-    whole: Numeric
-    rows: Ints
+    stored: NDArray[Any]
+    rows: Ints | None
+    """The positions that count, if not all do."""
 
-    def __init__(self, whole: Numeric, rows: Ints) -> None:
-        vars(self).update(whole=whole, rows=rows, kind=whole.kind, unit=whole.unit, zone=whole.zone)
+    def __init__(self, stored: NDArray[Any], rows: Ints | None, like: Numeric) -> None:
+        vars(self).update(stored=stored, rows=rows, kind=like.kind, unit=like.unit, zone=like.zone)
 
     @cached_property
     def values(self) -> Floats:
-        return self.whole.values[self.rows]
+        return self.write(np.empty(len(self)))
 
     def __len__(self) -> int:
-        return len(self.rows)
+        return len(self.stored if self.rows is None else self.rows)
 
-    def __getitem__(self, rows: slice | Ints | Bools) -> "Picked | Floats":
-        chosen = self.rows[rows]
-        return Picked(self.whole, chosen) if isinstance(rows, slice) else self.whole.values[chosen]
+    def __getitem__(self, rows: slice | Ints | Bools) -> "Uncopied":
+        if self.rows is None:
+            return Uncopied(self.stored[rows], None, self)
+        return Uncopied(self.stored, self.rows[rows], self)
+
+    def take(self, rows: Ints | Bools | slice) -> Numeric:
+        return Numeric(self[rows].values, self.kind, self.unit, self.zone)
 
     def write(self, out: Floats) -> Floats:
-        # The rows are known to exist, and "clip" is the quickest mode.
-        return self.whole.values.take(self.rows, out=out, mode="clip")
+        if self.rows is not None and self.stored.dtype == out.dtype:
+            # The rows are known to exist, and "clip" is the quickest mode.
+            return self.stored.take(self.rows, out=out, mode="clip")
+        out[:] = self.stored if self.rows is None else self.stored.take(self.rows)
+        return out
 
 
 @dataclass(frozen=True, eq=False)
@@ -128,10 +137,15 @@ class Factor:
 Value = Numeric | Matrix | Factor
 
 
+def as_stored(value: Numeric | Matrix) -> NDArray[Any]:
+    """The numbers, not always as doubles."""
+    return value.stored if isinstance(value, Uncopied) and value.rows is None else value.values
+
+
 def picked(value: Value, rows: Ints) -> Value:
     """The rows, with no copy if they can be read quickly where they lie."""
-    if isinstance(value, Numeric) and value.values.flags.c_contiguous:
-        return Picked(value, rows)
+    if isinstance(value, Numeric) and (stored := as_stored(value)).flags.c_contiguous:
+        return Uncopied(stored, rows, value)
     return value.take(rows)
 
 

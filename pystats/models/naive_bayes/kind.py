@@ -57,9 +57,8 @@ def _table(
         return np.asarray((cells + laplace) / (sizes[:, None] + laplace * width))
     x = numbers(value)
     means = np.add.reduceat(x, starts) / sizes
-    means += (
-        np.add.reduceat(x - means.repeat(sizes), starts) / sizes
-    )  # So that a constant has no spread at all.
+    # A second pass, so that a constant has no spread at all.
+    means += np.add.reduceat(x - means.repeat(sizes), starts) / sizes
     squares = np.add.reduceat(np.square(x - means.repeat(sizes)), starts)
     return np.column_stack([means, np.sqrt(squares / (sizes - 1))])
 
@@ -81,7 +80,7 @@ def _fit(request: Request, frame: ModelFrame, found: FromR | None) -> NaiveBayes
     if found is not None:
         sizes, cells = (found["numbers"][name] for name in ("Rows", "Table"))
         return _built(request, design, frame, "r", classes, sizes, cells).but(r_model=found["model"])
-    order = np.argsort(codes.astype(np.int16), kind="stable")
+    order = np.argsort(codes.astype(np.min_scalar_type(len(classes))), kind="stable")
     codes, laplace = codes[order].astype(np.intp), request.settings.given["laplace"] or 0
     tables = [_table(frame, place, classes, order, codes, laplace) for (place,) in design.terms.members]
     return NaiveBayes(request, design, frame, "fast", classes, np.bincount(codes), tables)

@@ -259,16 +259,30 @@ def test_without_r(tmp_path):
     assert demo.returncode == 0 and "1570" in demo.stdout and "pystats install-r" in demo.stdout
 
 
-def test_a_large_table_with_gaps_is_not_copied_and_fits_as_its_complete_rows_do():
-    random = np.random.default_rng(3)
-    data = pd.DataFrame(random.normal(size=(600_000, 20)), columns=list("abcdefghijklmnopqrst"))
-    data["y"] = random.random(len(data)) < 0.4
-    data.loc[::17, "b"] = np.nan
+def fit_and_bytes_held(formula, data):
     tracemalloc.start()
-    fit = ps.glm("y ~ . + a:b", data, "binomial")
+    fit = ps.glm(formula, data, "binomial")
     held = tracemalloc.get_traced_memory()[0]
     tracemalloc.stop()
-    assert held < data.memory_usage().sum() / 4
-    complete = ps.glm("y ~ . + a:b", data.dropna(), "binomial")
+    return fit, held
+
+
+@pytest.mark.parametrize("dtype", ["float64", "float32", "int32"])
+@pytest.mark.parametrize("has_gaps", [False, True])
+def test_a_large_table_is_read_where_it_lies_and_fits_as_its_complete_doubles_do(dtype, has_gaps):
+    random, formula = np.random.default_rng(3), "y ~ . + a:b + abs(c)"
+    data = pd.DataFrame(
+        {name: (9 * random.normal(size=200_000)).astype(dtype) for name in "abcdefghijklmnopqrst"}
+    )
+    data["y"] = random.random(len(data)) < 0.4
+    data["gaps"] = random.normal(size=len(data))
+    data.loc[data.index % 17 == 0, "gaps"] = np.nan if has_gaps else 0
+    doubles = data.dropna().astype(float)
+    complete, least = fit_and_bytes_held(formula, doubles)
+    fit, held = fit_and_bytes_held(formula, data)
+    # pandas 2 cannot share a frame safely, so there both fits hold one copy of theirs.
+    copied = data.memory_usage().sum() - doubles.memory_usage().sum() if pd.__version__ < "3" else 0
+    assert held - copied - least < doubles.memory_usage().sum() / 4
     assert ps.coef(fit).equals(ps.coef(complete))
     assert ps.hatvalues(fit).equals(ps.hatvalues(complete))
+    assert ps.predict(fit, data.dropna()).equals(ps.predict(complete, doubles))
