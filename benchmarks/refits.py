@@ -1,6 +1,8 @@
 """Time `confint` and `step` beside R on simulated tables. Run `python benchmarks/refits.py [ROWS ...]`."""
 
+import io
 import sys
+from contextlib import redirect_stdout
 from functools import partial
 
 import numpy as np
@@ -10,22 +12,26 @@ from workloads import Workload
 import pystats as ps
 
 
+def step_with_trace(fit):
+    with redirect_stdout(io.StringIO()):
+        ps.step(fit)
+
+
 def time_all(rows):
     table = Workload("", rows, 5, (4,)).table()
     table = table.assign(
         **{f"idle{place}": np.random.default_rng(place + 9).normal(size=rows) for place in range(4)}
     )
     glm, lm = ps.glm("y ~ .", table, "binomial"), ps.lm("y ~ .", table)
-    for name, ours, setup, theirs in [
-        ("`confint`", partial(ps.confint, glm), "glm(y ~ ., binomial, d)", "suppressMessages(confint(fit))"),
-        (
-            "`step`, glm",
-            partial(ps.step, glm, trace=False),
-            "glm(y ~ ., binomial, d)",
-            "step(fit, trace = 0)",
-        ),
-        ("`step`, lm", partial(ps.step, lm, trace=False), "lm(y ~ ., d)", "step(fit, trace = 0)"),
-    ]:
+    cases = [
+        ("`confint`", partial(ps.confint, glm), "glm(y ~ ., binomial, d)", "suppressMessages(confint(fit))")
+    ]
+    for kind, fit, setup in [("glm", glm, "glm(y ~ ., binomial, d)"), ("lm", lm, "lm(y ~ ., d)")]:
+        cases += [
+            (f"`step`, {kind}", partial(step_with_trace, fit), setup, "capture.output(step(fit))"),
+            ("the same, no trace", partial(ps.step, fit, trace=False), setup, "step(fit, trace = 0)"),
+        ]
+    for name, ours, setup, theirs in cases:
         own, in_r = best(ours), best_in_r(theirs, f"fit <- {setup}", d=table)
         row(f"{name}, {rows:,} rows", milliseconds(own), milliseconds(in_r), f"{in_r / own:.1f}×")
 

@@ -18,6 +18,7 @@ class Workload:
     missing: bool = False
     family: str = "binomial"
     off_centre: bool = False
+    integers: bool = False
 
     @property
     def numbers(self):
@@ -47,6 +48,8 @@ class Workload:
         if self.off_centre:
             for place, name in enumerate(self.numbers):
                 columns[name] = (columns[name] + place - 1) * 10.0 ** (place % 5 - 1)
+        if self.integers:
+            columns |= {name: np.rint(10 * columns[name]).astype(np.int64) for name in self.numbers}
         if self.weights:
             columns["w"] = rng.integers(1, 4, size=self.rows).astype(float)
         if self.missing:
@@ -61,6 +64,7 @@ WORKLOADS = [
     NUMERIC,
     Workload("the same, weights", 1_000_000, 20, weights=True),
     Workload("the same, 5 % incomplete", 1_000_000, 20, missing=True),
+    Workload("the same, integers", 1_000_000, 20, integers=True),
     Workload("the same, Poisson", 1_000_000, 20, family="poisson"),
     Workload("1,300,000 rows, 13 numeric, off-centre, unlike scales", 1_300_000, 13, off_centre=True),
     Workload("150,000 rows, 70 numeric", 150_000, 70),

@@ -192,13 +192,15 @@ class Evaluator:
 
     def _lookup(self, name: str) -> Value:
         if name not in self._read:
-            read = value_of if self._label(name) is None else value_in_place
-            self._read[name] = read(self._series(name), name)
+            label = self._label(name)
+            self._read[name] = (
+                value_of(self._outside_data(name), name)
+                if label is None
+                else value_in_place(column_of(self.data, label), name)
+            )
         return self._read[name]
 
-    def _series(self, name: str) -> "pd.Series[Any]":
-        if (label := self._label(name)) is not None:
-            return column_of(self.data, label)
+    def _outside_data(self, name: str) -> "pd.Series[Any]":
         if name in self.env:
             return aligned(self.env[name], self.data, f"env[{name!r}]")
         if name in _BUILT_IN:
