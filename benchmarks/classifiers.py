@@ -1,12 +1,13 @@
 """Time the other classifiers beside R and scikit-learn, on simulated tables of 20 numeric columns."""
 
 import warnings
+from functools import partial
 
 from sklearn.discriminant_analysis import LinearDiscriminantAnalysis, QuadraticDiscriminantAnalysis
 from sklearn.naive_bayes import GaussianNB
 from sklearn.neighbors import KNeighborsClassifier
 from sklearn.tree import DecisionTreeClassifier
-from timing import best, best_in_r, heading, milliseconds, row
+from timing import best, best_in_r, best_in_turns, heading, milliseconds, row
 from workloads import Workload
 
 import pystats as ps
@@ -18,7 +19,8 @@ def simulated(rows, columns=20):
 
 
 def show(title, ours, in_r, theirs=None, **variables):
-    own, peers = best(ours), [best_in_r(in_r, **variables), theirs and best(theirs)]
+    timers = [partial(best, ours), partial(best_in_r, in_r, **variables)]
+    own, *peers = best_in_turns(*timers, partial(best, theirs)) if theirs else [*best_in_turns(*timers), None]
     row(
         title,
         *map(milliseconds, [own, *peers]),

@@ -7,7 +7,7 @@ import tempfile
 from functools import partial
 from pathlib import Path
 
-from timing import best, heading, milliseconds, row
+from timing import best, best_in_turns, heading, milliseconds, row
 from workloads import Workload
 
 import pystats as ps
@@ -18,6 +18,7 @@ def seconds(*command, **options):
     return best(partial(subprocess.run, command, check=True, capture_output=True, **options))
 
 
+IMPORTS = "import pandas; from statsmodels.genmod.generalized_linear_model import GLM"
 LOOP = """d <- read.csv("table.csv")
 for (i in 1:300) predict(glm(y ~ ., binomial, d[-i, ]), d[i, ], type = "response")
 """
@@ -36,8 +37,7 @@ def main():
     pystats = partial(python, "-m", "pystats")
     r = rbridge.installation()
     heading("Command", "ms", "Rscript, the same work")
-    glm_class = "from statsmodels.genmod.generalized_linear_model import GLM"
-    for code in ("import pandas", f"import pandas; {glm_class}", "import pystats"):
+    for code in ("import pandas", "import pystats"):
         row(f"`{code}`", milliseconds(python("-c", code)), "")
     for command in ("--help", "doctor", "demo"):
         row(f"`pystats {command}`", milliseconds(pystats(command)), "")
@@ -50,7 +50,10 @@ def main():
             Workload("", rows, 5, (4,)).table().to_csv(table, index=False)
             in_r = milliseconds(seconds(r.rscript, script, env=r.process_environment(), cwd=folder))
             glm = ("glm", table, "y ~ .", "--family", "binomial")
-            row(f"`pystats glm`, {rows:,} rows", milliseconds(pystats(*glm)), in_r)
+            own, floor = best_in_turns(partial(pystats, *glm), partial(python, "-c", IMPORTS))
+            if rows == 500:
+                row("importing pandas and statsmodels' `GLM`", milliseconds(floor), "")
+            row(f"`pystats glm`, {rows:,} rows", milliseconds(own), in_r)
             row(
                 "the same, `--compare --report`",
                 milliseconds(pystats(*glm, "--compare", "--report", f"{folder}/r.html")),

@@ -16,7 +16,7 @@ import statsmodels.api as sm
 import statsmodels.formula.api as smf
 from sklearn.linear_model import LogisticRegression, PoissonRegressor
 from sklearn.preprocessing import OneHotEncoder
-from timing import best, best_in_r, heading, milliseconds, row
+from timing import best, best_in_r, best_in_turns, heading, milliseconds, row
 from workloads import NUMERIC, SMALL, WORKLOADS
 
 import pystats as ps
@@ -90,7 +90,7 @@ def limit(load, data, iterations):
         return gram(x[:, rows] * np.exp(beta @ x[:, rows]))
 
     return iterations * min(
-        best(partial(sum_over, even_slices(len(data), count), one_block)) for count in (8, 16, 32, 64)
+        best(partial(sum_over, even_slices(len(data), count), one_block)) for count in (8, 16, 32, 64) * 2
     )
 
 
@@ -103,7 +103,7 @@ def peak_memory(load, data):
     return f"{peak / 1e6:.0f} MB, {peak / data.memory_usage(deep=True).sum():.0%}"
 
 
-def time_in_r(load, data):
+def r_timers(load, data):
     weights = ", weights = w" if load.weights else ""
     plain = f"glm({load.formula}, {load.family}, data{weights})"
     fastglm = f"""{{
@@ -111,20 +111,23 @@ def time_in_r(load, data):
         fastglm::fastglm(model.matrix(terms(frame), frame), model.response(frame), {load.family}(),
                          weights = model.weights(frame), method = 2)
     }}"""
-    return {"R": best_in_r(plain, data=data), "fastglm": best_in_r(fastglm, data=data)}
+    return {"R": partial(best_in_r, plain, data=data), "fastglm": partial(best_in_r, fastglm, data=data)}
+
+
+def checked_fit(peer, load, data, expected):
+    assert abs(peer(load, data) - expected) < 5e-3, f"{peer.__name__} fitted another model"
 
 
 def time_workload(load):
     data = load.table()
     fit = ours(load, data)
     expected = ps.coef(fit)["x1"]
-    times = time_in_r(load, data)
+    timers = r_timers(load, data)
     for name, peer in PEERS.items():
-        work = partial(peer, load, polars.from_pandas(data) if name == "rustystats" else data)
-        found = []
-        times[name] = best(lambda work=work, found=found: found.append(work()))
-        assert abs(found[0] - expected) < 5e-3, f"{name} fitted another model"
-    own = best(partial(ours, load, data))
+        table = polars.from_pandas(data) if name == "rustystats" else data
+        timers[name] = partial(best, partial(checked_fit, peer, load, table, expected))
+    own, *found = best_in_turns(partial(best, partial(ours, load, data)), *timers.values())
+    times = dict(zip(timers, found, strict=True))
     ratios = f"{min(times.values()) / own:.1f}×", f"{times['R'] / own:.1f}×"
     least, memory = (None, "") if load is SMALL else (limit(load, data, fit.iter), peak_memory(load, data))
     row(load.name, *map(milliseconds, [own, least, *times.values()]), *ratios, memory)

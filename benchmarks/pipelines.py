@@ -1,8 +1,9 @@
 """Time recipes, tuning and `train` beside R, on simulated tables of 20 numeric columns."""
 
 import warnings
+from functools import partial
 
-from timing import best, best_in_r, heading, milliseconds, row
+from timing import best, best_in_r, best_in_turns, heading, milliseconds, row
 from workloads import Workload
 
 import pystats as ps
@@ -51,5 +52,7 @@ if __name__ == "__main__":
         table = Workload("", rows, 20, ()).table()
         table["y"] = ps.factor(table["y"], labels=["no", "yes"])
         for title, work, code in cases(table):
-            own, theirs = best(work), best_in_r(code, f"{ATTACH}; {RECIPE}", d=table)
+            own, theirs = best_in_turns(
+                partial(best, work), partial(best_in_r, code, f"{ATTACH}; {RECIPE}", d=table)
+            )
             row(title, milliseconds(own), milliseconds(theirs), f"{theirs / own:.1f}×")

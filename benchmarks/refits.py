@@ -6,7 +6,7 @@ from contextlib import redirect_stdout
 from functools import partial
 
 import numpy as np
-from timing import best, best_in_r, heading, milliseconds, row
+from timing import best, best_in_r, best_in_turns, heading, milliseconds, row
 from workloads import Workload
 
 import pystats as ps
@@ -32,7 +32,7 @@ def time_all(rows):
             ("the same, no trace", partial(ps.step, fit, trace=False), setup, "step(fit, trace = 0)"),
         ]
     for name, ours, setup, theirs in cases:
-        own, in_r = best(ours), best_in_r(theirs, f"fit <- {setup}", d=table)
+        own, in_r = best_in_turns(partial(best, ours), partial(best_in_r, theirs, f"fit <- {setup}", d=table))
         row(f"{name}, {rows:,} rows", milliseconds(own), milliseconds(in_r), f"{in_r / own:.1f}×")
 
 

@@ -30,6 +30,21 @@ def best(work, long=4):
     return min(timeit.repeat(work, number=number, repeat=5 if first < 1 else 2)) / number
 
 
+def best_in_turns(*timers, rounds=4):
+    """The least of each timer's seconds. They take turns, so that a busy spell on the machine falls on all alike.
+
+    One that is far behind the others, or takes seconds, is not tried again.
+    """
+    least = [timer() for timer in timers]
+    for _ in range(rounds - 1):
+        near = min(1.5 * sorted(least)[1], 2)
+        least = [
+            min(so_far, timer()) if so_far <= near else so_far
+            for so_far, timer in zip(least, timers, strict=True)
+        ]
+    return least
+
+
 def best_in_r(code, setup="NULL", **variables):
     """The same inside R, so moving the data there is not counted."""
     return rbridge.run(
