@@ -6,6 +6,7 @@ from workloads import Workload
 import pystats as ps
 
 SETUP = """
+loadNamespace("caret")
 fit <- glm(y ~ ., binomial, d)
 small <- glm(y ~ x0, binomial, d)
 p <- fitted(fit)

@@ -11,6 +11,7 @@ import pystats as ps
 
 SETUP = """
 library(rsample)
+loadNamespace("caret")
 fit <- glm(y ~ x0 + x1 + x2 + x3 + x4 + f0, binomial, d)
 p <- fitted(fit)
 scored <- data.frame(y = factor(d$y), guess = factor(as.integer(p > 0.5), 0:1), p = p)
