@@ -259,14 +259,6 @@ def test_without_r(tmp_path):
     assert demo.returncode == 0 and "1570" in demo.stdout and "pystats install-r" in demo.stdout
 
 
-def fit_and_bytes_held(formula, data):
-    tracemalloc.start()
-    fit = ps.glm(formula, data, "binomial")
-    held = tracemalloc.get_traced_memory()[0]
-    tracemalloc.stop()
-    return fit, held
-
-
 @pytest.mark.parametrize("dtype", ["float64", "float32", "int32"])
 @pytest.mark.parametrize("has_gaps", [False, True])
 def test_a_large_table_is_read_where_it_lies_and_fits_as_its_complete_doubles_do(dtype, has_gaps):
@@ -278,11 +270,14 @@ def test_a_large_table_is_read_where_it_lies_and_fits_as_its_complete_doubles_do
     data["gaps"] = random.normal(size=len(data))
     data.loc[data.index % 17 == 0, "gaps"] = np.nan if has_gaps else 0
     doubles = data.dropna().astype(float)
-    complete, least = fit_and_bytes_held(formula, doubles)
-    fit, held = fit_and_bytes_held(formula, data)
-    # pandas 2 cannot share a frame safely, so there both fits hold one copy of theirs.
-    copied = data.memory_usage().sum() - doubles.memory_usage().sum() if pd.__version__ < "3" else 0
-    assert held - copied - least < doubles.memory_usage().sum() / 4
+    complete = ps.glm(formula, doubles, "binomial")
+    tracemalloc.start()
+    fit = ps.glm(formula, data, "binomial")
+    held = tracemalloc.get_traced_memory()[0]
+    tracemalloc.stop()
+    # pandas 2 cannot share a frame safely, so there a fit holds one copy of it.
+    copied = data.memory_usage().sum() if pd.__version__ < "3" else 0
+    assert held - copied < doubles.memory_usage().sum() / 4
     assert ps.coef(fit).equals(ps.coef(complete))
     assert ps.hatvalues(fit).equals(ps.hatvalues(complete))
     assert ps.predict(fit, data.dropna()).equals(ps.predict(complete, doubles))
