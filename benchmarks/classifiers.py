@@ -20,11 +20,13 @@ def simulated(rows, columns=20):
 
 def show(title, ours, in_r, theirs=None, **variables):
     timers = [partial(best, ours), partial(best_in_r, in_r, **variables)]
-    own, *peers = best_in_turns(*timers, partial(best, theirs)) if theirs else [*best_in_turns(*timers), None]
+    if theirs:
+        timers.append(partial(best, theirs))
+    own, *peers = best_in_turns(*timers)
     row(
         title,
-        *map(milliseconds, [own, *peers]),
-        f"{min(filter(None, peers)) / own:.1f}×",
+        *map(milliseconds, [own, peers[0], peers[1] if theirs else None]),
+        f"{min(peers) / own:.1f}×",
         f"{peers[0] / own:.1f}×",
     )
 

@@ -50,9 +50,11 @@ def main():
             Workload("", rows, 5, (4,)).table().to_csv(table, index=False)
             in_r = milliseconds(seconds(r.rscript, script, env=r.process_environment(), cwd=folder))
             glm = ("glm", table, "y ~ .", "--family", "binomial")
-            own, floor = best_in_turns(partial(pystats, *glm), partial(python, "-c", IMPORTS))
             if rows == 500:
+                own, floor = best_in_turns(partial(pystats, *glm), partial(python, "-c", IMPORTS))
                 row("importing pandas and statsmodels' `GLM`", milliseconds(floor), "")
+            else:
+                own = pystats(*glm)
             row(f"`pystats glm`, {rows:,} rows", milliseconds(own), in_r)
             row(
                 "the same, `--compare --report`",
